@@ -1,0 +1,108 @@
+//! The extensions that `#extension` accepts.
+
+/// The profiles in which an extension exists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Profiles {
+    All,
+    Desktop,
+    Es,
+}
+
+macro_rules! extensions {
+    ($($profiles:ident: $($name:ident)+;)+) => {
+        /// A supported extension, spelt as in GLSL without `GL_`.
+        #[allow(non_camel_case_types)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Extension { $($($name,)+)+ }
+
+        impl Extension {
+            pub const ALL: &[Extension] = &[$($(Extension::$name,)+)+];
+
+            /// The name in `#extension` lines, which is also the name of its macro.
+            pub const fn name(self) -> &'static str {
+                match self { $($(Extension::$name => concat!("GL_", stringify!($name)),)+)+ }
+            }
+
+            pub fn from_name(name: &str) -> Option<Extension> {
+                match name.strip_prefix("GL_")? {
+                    $($(stringify!($name) => Some(Extension::$name),)+)+
+                    _ => None,
+                }
+            }
+
+            const fn profiles(self) -> Profiles {
+                match self { $($(Extension::$name)|+ => Profiles::$profiles,)+ }
+            }
+        }
+    };
+}
+
+extensions! {
+    All:
+        SEEDANCE_lighting GOOGLE_include_directive GOOGLE_cpp_style_line_directive KHR_vulkan_glsl
+        EXT_control_flow_attributes EXT_shader_non_constant_global_initializers;
+    Desktop:
+        ARB_arrays_of_arrays ARB_compute_shader ARB_conservative_depth ARB_cull_distance ARB_derivative_control
+        ARB_draw_instanced ARB_enhanced_layouts ARB_explicit_attrib_location ARB_explicit_uniform_location
+        ARB_fragment_coord_conventions ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_sample_shading
+        ARB_separate_shader_objects ARB_shader_bit_encoding ARB_shader_draw_parameters ARB_shader_group_vote
+        ARB_shader_image_load_store ARB_shader_image_size ARB_shader_storage_buffer_object
+        ARB_shader_texture_image_samples ARB_shader_texture_lod ARB_shading_language_420pack
+        ARB_shading_language_include ARB_shading_language_packing ARB_tessellation_shader ARB_texture_cube_map_array
+        ARB_texture_gather ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod
+        ARB_texture_rectangle ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array;
+    Es:
+        EXT_blend_func_extended EXT_clip_cull_distance EXT_draw_buffers EXT_frag_depth EXT_geometry_point_size
+        EXT_geometry_shader EXT_gpu_shader5 EXT_shader_implicit_conversions EXT_shader_io_blocks
+        EXT_shader_texture_lod EXT_shadow_samplers EXT_tessellation_point_size EXT_tessellation_shader
+        EXT_texture_buffer EXT_texture_cube_map_array NV_shader_noperspective_interpolation OES_geometry_point_size
+        OES_geometry_shader OES_gpu_shader5 OES_sample_variables OES_shader_image_atomic OES_shader_io_blocks
+        OES_shader_multisample_interpolation OES_standard_derivatives OES_tessellation_point_size
+        OES_tessellation_shader OES_texture_3D OES_texture_buffer OES_texture_cube_map_array
+        OES_texture_storage_multisample_2d_array;
+}
+
+impl Extension {
+    /// Whether the extension is written for `profile`. Only then is its macro defined.
+    pub fn exists_in(self, profile: crate::Profile) -> bool {
+        match self.profiles() {
+            Profiles::All => true,
+            Profiles::Desktop => profile != crate::Profile::Es,
+            Profiles::Es => profile == crate::Profile::Es,
+        }
+    }
+}
+
+const WORDS: usize = Extension::ALL.len().div_ceil(64);
+
+/// A set of extensions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Extensions([u64; WORDS]);
+
+impl Extensions {
+    pub const NONE: Extensions = Extensions([0; WORDS]);
+
+    pub const fn with(mut self, mut extensions: &[Extension]) -> Self {
+        while let [first, rest @ ..] = extensions {
+            self.insert(*first);
+            extensions = rest;
+        }
+        self
+    }
+
+    pub const fn insert(&mut self, extension: Extension) {
+        self.0[extension as usize / 64] |= 1 << (extension as usize % 64);
+    }
+
+    pub fn contains(self, extension: Extension) -> bool {
+        self.intersects(Self::NONE.with(&[extension]))
+    }
+
+    pub fn intersects(self, other: Extensions) -> bool {
+        self.0.iter().zip(other.0).any(|(ours, theirs)| ours & theirs != 0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        Extension::ALL.iter().copied().filter(move |&extension| self.contains(extension))
+    }
+}

@@ -1,0 +1,130 @@
+//! The loader, the instance, and the validation layer's messages.
+//!
+//! The layer calls back on the thread that made the faulty call, so messages are kept by thread, and jobs that run in
+//! parallel get only their own.
+
+use std::collections::HashMap;
+use std::ffi::{CStr, c_void};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
+
+use ash::{ext, vk};
+
+use super::context::lock;
+use crate::error::{Error, Result, failed};
+
+const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// The errors so far of each thread that is inside [`Instance::validated`].
+type Messages = Mutex<HashMap<ThreadId, Vec<String>>>;
+
+pub(crate) struct Instance {
+    pub(super) raw: ash::Instance,
+    /// The version of Vulkan that the validation layer knows, if it is on.
+    pub(super) layer_version: Option<u32>,
+    messenger: Option<vk::DebugUtilsMessengerEXT>,
+    messages: Arc<Messages>,
+    /// Keeps the loader's library open.
+    entry: ash::Entry,
+}
+
+impl Instance {
+    pub(super) fn new(validation: bool) -> Result<Self> {
+        // SAFETY: the system's Vulkan loader is sound to open, and `entry` outlives all that is made from it.
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoLoader(error.to_string()))?;
+        let layer_version = validation.then(|| layer_version(&entry)).transpose()?;
+
+        let application = vk::ApplicationInfo::default().engine_name(c"Seedance").api_version(vk::API_VERSION_1_3);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        let layers = [LAYER.as_ptr()];
+        let extensions = [ext::debug_utils::NAME.as_ptr(), ext::validation_features::NAME.as_ptr()];
+        // With its cache on disk, what the layer says of a module would depend on earlier processes.
+        let disabled = [vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE];
+        let mut settings = vk::ValidationFeaturesEXT::default().disabled_validation_features(&disabled);
+        if validation {
+            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions).push_next(&mut settings);
+        }
+        // SAFETY: `info` borrows all that it points to.
+        let raw = unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDevice,
+            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
+            _ => failed("vkCreateInstance")(result),
+        })?;
+
+        let mut instance = Self { raw, layer_version, messenger: None, messages: Arc::default(), entry };
+        instance.messenger = validation.then(|| instance.listen()).transpose()?;
+        Ok(instance)
+    }
+
+    fn listen(&self) -> Result<vk::DebugUtilsMessengerEXT> {
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
+            .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+            .pfn_user_callback(Some(on_error))
+            .user_data(Arc::as_ptr(&self.messages).cast_mut().cast());
+        // SAFETY: the extension is enabled, and `drop` destroys the messenger before `messages` goes.
+        unsafe { self.debug_utils().create_debug_utils_messenger(&info, None) }
+            .map_err(failed("vkCreateDebugUtilsMessengerEXT"))
+    }
+
+    fn debug_utils(&self) -> ext::debug_utils::Instance {
+        ext::debug_utils::Instance::new(&self.entry, &self.raw)
+    }
+
+    /// Runs `calls`; the layer's errors about them take the place of the result. It does not nest.
+    pub(crate) fn validated<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+        let thread = thread::current().id();
+        lock(&self.messages).insert(thread, Vec::new());
+        let result = calls();
+        let verdict = self.verdict();
+        lock(&self.messages).remove(&thread);
+        verdict.and(result)
+    }
+
+    /// Fails if the layer has objected since this thread entered [`Self::validated`].
+    pub(super) fn verdict(&self) -> Result<()> {
+        match lock(&self.messages).get(&thread::current().id()) {
+            Some(errors) if !errors.is_empty() => Err(Error::Validation(errors.clone())),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: a `Context` destroys its device first, or else never lets go of the instance.
+        unsafe {
+            if let Some(messenger) = self.messenger {
+                self.debug_utils().destroy_debug_utils_messenger(messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+fn layer_version(entry: &ash::Entry) -> Result<u32> {
+    // SAFETY: the call has no requirements.
+    let layers = unsafe { entry.enumerate_instance_layer_properties() };
+    let layers = layers.map_err(failed("vkEnumerateInstanceLayerProperties"))?;
+    let layer = layers.iter().find(|layer| layer.layer_name_as_c_str().is_ok_and(|name| name == LAYER));
+    layer.map(|layer| layer.spec_version).ok_or(Error::NoValidationLayer)
+}
+
+unsafe extern "system" fn on_error(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: `data` is valid during the callback, and `messages` is the pointer that `listen` gave.
+    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let text = text.unwrap_or_default().to_string_lossy().into_owned();
+    let mut messages = lock(messages);
+    match messages.get_mut(&thread::current().id()) {
+        Some(errors) => errors.push(text),
+        // One of the layer's own threads: better to blame every running job than none.
+        None => messages.values_mut().for_each(|errors| errors.push(text.clone())),
+    }
+    // Makes the layer drop the call, which could crash the driver.
+    vk::TRUE
+}

@@ -1,0 +1,52 @@
+//! Everything that can go wrong between opening a device and reading a result.
+
+use std::time::Duration;
+
+use ash::vk;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why a device did not open or a job did not run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot load the Vulkan loader (Debian package libvulkan1): {0}")]
+    NoLoader(String),
+    #[error("the Khronos validation layer is not installed (Debian package vulkan-validationlayers)")]
+    NoValidationLayer,
+    #[error("no Vulkan 1.3 device was found (Debian package mesa-vulkan-drivers has one that needs no GPU)")]
+    NoDevice,
+    #[error("no Vulkan 1.3 device is named `{wanted}`; there are: {}", found.join(", "))]
+    NoSuchDevice { wanted: String, found: Vec<String> },
+    /// The description contradicts itself.
+    #[error("invalid job: {0}")]
+    InvalidJob(String),
+    /// The description is sound, and this device cannot run it.
+    #[error("the device does not support {0}")]
+    Unsupported(String),
+    #[error("the validation layer reports:\n{}", .0.join("\n"))]
+    Validation(Vec<String>),
+    #[error("the job did not finish in {0:?}")]
+    Timeout(Duration),
+    #[error("the device is still busy with a job that timed out")]
+    Hung,
+    #[error("cannot allocate device memory: {0}")]
+    Memory(String),
+    #[error("{call} failed: {result}")]
+    Driver { call: &'static str, result: String },
+}
+
+/// For `map_err`: names the Vulkan call that gave a result.
+pub(crate) fn failed(call: &'static str) -> impl FnOnce(vk::Result) -> Error {
+    move |result| Error::Driver { call, result: format!("{result:?}") }
+}
+
+/// Returns the named variant of [`Error`] with a formatted message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $variant:ident, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::Error::$variant(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use ensure;

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 use ash::{ext, khr, nv, vk};
 
 use super::adapter::Adapter;
-use super::instance::Instance;
+use super::instance::{Instance, offers};
 use crate::error::{Result, failed};
 
 /// A validation layer older than this takes the newest of our extensions for errors.
@@ -96,7 +96,7 @@ impl Features<'_> {
 
     /// Enables an extension if it is offered, and says whether it was.
     fn enable(&mut self, name: &'static CStr) -> bool {
-        let offered = self.offered.iter().any(|offer| offer.extension_name_as_c_str().is_ok_and(|offer| offer == name));
+        let offered = offers(&self.offered, name);
         self.extensions.extend(offered.then_some(name.as_ptr()));
         offered
     }

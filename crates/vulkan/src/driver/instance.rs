@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::ffi::{CStr, c_void};
+use std::ptr;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
 
@@ -33,24 +34,7 @@ impl Instance {
         // SAFETY: the system's Vulkan loader is sound to open, and `entry` outlives all that is made from it.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoLoader(error.to_string()))?;
         let layer_version = validation.then(|| layer_version(&entry)).transpose()?;
-
-        let application = vk::ApplicationInfo::default().engine_name(c"Seedance").api_version(vk::API_VERSION_1_3);
-        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        let layers = [LAYER.as_ptr()];
-        let extensions = [ext::debug_utils::NAME.as_ptr(), ext::validation_features::NAME.as_ptr()];
-        // With its cache on disk, what the layer says of a module would depend on earlier processes.
-        let disabled = [vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE];
-        let mut settings = vk::ValidationFeaturesEXT::default().disabled_validation_features(&disabled);
-        if validation {
-            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions).push_next(&mut settings);
-        }
-        // SAFETY: `info` borrows all that it points to.
-        let raw = unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDevice,
-            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
-            _ => failed("vkCreateInstance")(result),
-        })?;
-
+        let raw = create_instance(&entry, validation)?;
         let mut instance = Self { raw, layer_version, messenger: None, messages: Arc::default(), entry };
         instance.messenger = validation.then(|| instance.listen()).transpose()?;
         Ok(instance)
@@ -100,6 +84,52 @@ impl Drop for Instance {
             self.raw.destroy_instance(None);
         }
     }
+}
+
+fn create_instance(entry: &ash::Entry, validation: bool) -> Result<ash::Instance> {
+    // With its cache on disk, what the layer says of a module would depend on earlier processes.
+    let disabled = [vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE];
+    let mut features = vk::ValidationFeaturesEXT::default().disabled_validation_features(&disabled);
+    // The layers that take settings also fall silent, and let the call through, after ten errors of one kind.
+    let no_limit = [vk::LayerSettingEXT {
+        value_count: 1,
+        p_values: ptr::from_ref(&vk::FALSE).cast(),
+        ..vk::LayerSettingEXT::default()
+            .layer_name(LAYER)
+            .setting_name(c"enable_message_limit")
+            .ty(vk::LayerSettingTypeEXT::BOOL32)
+    }];
+    let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&no_limit);
+
+    let application = vk::ApplicationInfo::default().engine_name(c"Seedance").api_version(vk::API_VERSION_1_3);
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    let (mut layers, mut extensions) = (Vec::new(), Vec::new());
+    if validation {
+        layers.push(LAYER.as_ptr());
+        extensions.extend([ext::debug_utils::NAME.as_ptr(), ext::validation_features::NAME.as_ptr()]);
+        info = info.push_next(&mut features);
+        if layer_takes_settings(entry) {
+            extensions.push(ext::layer_settings::NAME.as_ptr());
+            info = info.push_next(&mut settings);
+        }
+    }
+    let info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+    // SAFETY: `info` borrows all that it points to, but for the setting's value, which is static.
+    unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
+        vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDevice,
+        vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
+        _ => failed("vkCreateInstance")(result),
+    })
+}
+
+fn layer_takes_settings(entry: &ash::Entry) -> bool {
+    // SAFETY: the call has no requirements.
+    let offered = unsafe { entry.enumerate_instance_extension_properties(Some(LAYER)) };
+    offered.is_ok_and(|offered| offers(&offered, ext::layer_settings::NAME))
+}
+
+pub(super) fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str().is_ok_and(|offer| offer == name))
 }
 
 fn layer_version(entry: &ash::Entry) -> Result<u32> {

@@ -18,6 +18,7 @@ fn the_layer_refuses_an_invalid_module() {
     assert!(matches!(&result, Err(Error::Validation(errors)) if errors[0].contains("OpStore")), "{result:?}");
 }
 
+/// The one error also recurs more often than the layer would report by default.
 #[test]
 fn validation_errors_reach_only_the_job_that_caused_them() {
     let dispatch = Dispatch::new(modules::multiply_add());

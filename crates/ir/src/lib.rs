@@ -1,0 +1,34 @@
+//! The Seedance IR: structured SSA.
+//!
+//! `if`, `loop` and `switch` are instructions that own blocks and have results, and a value leaves a block only as
+//! an argument of its terminator. Whatever a pass does within those rules is still valid structured SPIR-V.
+//! [`Op`] defines every instruction.
+//!
+//! Internal to Seedance; use the `seedance` crate.
+
+mod builder;
+mod constant;
+mod function;
+mod image;
+mod layout;
+mod math;
+mod module;
+mod named;
+mod numeric;
+mod op;
+mod types;
+mod value;
+
+pub use builder::Builder;
+pub use constant::{Constant, ConstantKind, Constants};
+pub use function::{Block, BlockData, Case, Cases, Definition, Function, Inst, InstData, InstFlags, Local};
+pub use image::{Dim, ImageAction, ImageFormat, ImageOp, ImageOperands, ImageType, ImageUse};
+pub use layout::{Extent, Layout, Packing};
+pub use math::{Math, MathResults};
+pub use module::{BuiltIn, Decorations, EntryPoint, FunctionId, Global, GlobalId, Mode, Module, Qualities, Stage};
+pub use numeric::{Numeric, Scalar};
+pub use op::{
+    AtomicOp, Axis, Effects, Granularity, InterpolateAt, Lanes, MemoryKinds, MemoryScope, Op, Terminator, Vote,
+};
+pub use types::{ArrayLength, Contents, Member, Space, StructId, StructType, Type, TypeKind, Types};
+pub use value::{Value, ValueKind, Values};

@@ -1,0 +1,254 @@
+//! One shader stage: its tables, globals, functions and entry point.
+
+use seedance_source::{Arena, Name, Names, SideTable, Span};
+pub use spirv::BuiltIn;
+
+use crate::named::named_enum;
+use crate::{Constant, Constants, Function, Op, Packing, Space, Type, Types, Value, ValueKind};
+
+seedance_source::handle! {
+    pub struct GlobalId;
+    pub struct FunctionId;
+}
+
+named_enum! {
+    /// In pipeline order.
+    pub enum Stage {
+        Vertex = "vertex",
+        TessControl = "tess_control",
+        TessEvaluation = "tess_evaluation",
+        Geometry = "geometry",
+        Fragment = "fragment",
+        Compute = "compute",
+    }
+}
+
+impl Stage {
+    /// Whether a variable in `space` is an array with an element for each vertex, unless it is per patch.
+    pub fn has_per_vertex_arrays(self, space: Space) -> bool {
+        match space {
+            Space::Input => matches!(self, Self::TessControl | Self::TessEvaluation | Self::Geometry),
+            Space::Output => self == Self::TessControl,
+            _ => false,
+        }
+    }
+
+    /// Whether other invocations can see what this one stores in `space`.
+    pub fn shares(self, space: Space) -> bool {
+        matches!(space, Space::Buffer | Space::Shared | Space::Texel)
+            || (space, self) == (Space::Output, Self::TessControl)
+    }
+}
+
+named_enum! {
+    /// An execution mode that takes no number.
+    pub enum Mode {
+        EarlyFragmentTests = "early_fragment_tests",
+        PixelCenterInteger = "pixel_center_integer",
+        DepthReplacing = "depth_replacing",
+        DepthGreater = "depth_greater",
+        DepthLess = "depth_less",
+        DepthUnchanged = "depth_unchanged",
+        InputPoints = "input_points",
+        InputLines = "input_lines",
+        InputLinesAdjacency = "input_lines_adjacency",
+        /// A geometry shader's input, or the domain of tessellation.
+        Triangles = "triangles",
+        InputTrianglesAdjacency = "input_triangles_adjacency",
+        Quads = "quads",
+        Isolines = "isolines",
+        OutputPoints = "output_points",
+        OutputLineStrip = "output_line_strip",
+        OutputTriangleStrip = "output_triangle_strip",
+        SpacingEqual = "spacing_equal",
+        SpacingFractionalEven = "spacing_fractional_even",
+        SpacingFractionalOdd = "spacing_fractional_odd",
+        Clockwise = "clockwise",
+        CounterClockwise = "counter_clockwise",
+        PointMode = "point_mode",
+        TransformFeedback = "transform_feedback",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntryPoint {
+    pub name: Name,
+    pub stage: Stage,
+    /// Takes nothing and returns nothing.
+    pub function: FunctionId,
+    pub modes: Vec<Mode>,
+    /// A compute shader's three `u32` sizes, which may be specialized.
+    pub workgroup_size: Option<[Constant; 3]>,
+    /// The vertices of an output patch, or the most that a geometry shader emits.
+    pub output_vertices: Option<u32>,
+    /// How many times a geometry shader runs for each primitive.
+    pub invocations: Option<u32>,
+}
+
+bitflags::bitflags! {
+    /// The decorations that take no number.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Qualities: u16 {
+        const FLAT = 1;
+        const NO_PERSPECTIVE = 1 << 1;
+        const CENTROID = 1 << 2;
+        const SAMPLE = 1 << 3;
+        const PATCH = 1 << 4;
+        const INVARIANT = 1 << 5;
+        const RELAXED = 1 << 6;
+        const COHERENT = 1 << 7;
+        const VOLATILE = 1 << 8;
+        const RESTRICT = 1 << 9;
+        const READ_ONLY = 1 << 10;
+        const WRITE_ONLY = 1 << 11;
+        /// What is stored here is computed precisely. The instructions carry that; SPIR-V has no such decoration.
+        const PRECISE = 1 << 12;
+    }
+}
+
+/// How a global or a member meets the world outside the shader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Decorations {
+    pub qualities: Qualities,
+    pub built_in: Option<BuiltIn>,
+    pub location: Option<u32>,
+    pub component: Option<u32>,
+    /// The blend input that a fragment output feeds.
+    pub index: Option<u32>,
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+    pub input_attachment: Option<u32>,
+    pub xfb_buffer: Option<u32>,
+    pub xfb_offset: Option<u32>,
+    pub xfb_stride: Option<u32>,
+    pub stream: Option<u32>,
+    /// The semantic tag.
+    pub tag: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    /// A block without an instance name has none.
+    pub name: Option<Name>,
+    pub space: Space,
+    /// Present for the spaces that the host lays out: uniform, buffer and push constant.
+    pub packing: Option<Packing>,
+    pub decorations: Decorations,
+    /// Only for the private space.
+    pub initializer: Option<Constant>,
+    /// The compiler chose the binding or the location, so linking may choose again.
+    pub auto_assigned: bool,
+    pub span: Span,
+    ty: Type,
+    pointer: Type,
+}
+
+impl Global {
+    pub fn new(types: &mut Types, name: Option<Name>, space: Space, ty: Type, span: Span) -> Self {
+        let (decorations, pointer) = (Decorations::default(), types.pointer(space, ty));
+        Self { name, space, packing: None, decorations, initializer: None, auto_assigned: false, span, ty, pointer }
+    }
+
+    /// The type of what it holds.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    pub fn pointer_type(&self) -> Type {
+        self.pointer
+    }
+
+    pub fn set_type(&mut self, types: &mut Types, ty: Type) {
+        (self.ty, self.pointer) = (ty, types.pointer(self.space, ty));
+    }
+}
+
+/// The tables only grow. A function is part of the shader if the entry point reaches it; a global or a
+/// specialization constant, if such a function uses it or [`kept`](Self::kept) lists it.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub names: Names,
+    pub types: Types,
+    pub constants: Constants,
+    pub globals: Arena<GlobalId, Global>,
+    pub functions: Arena<FunctionId, Function>,
+    pub entry: EntryPoint,
+    /// Globals and specialization constants that stay in the shader's interface even if nothing uses them.
+    pub kept: Vec<Value>,
+}
+
+impl Module {
+    /// A module whose entry point, `main`, has no body yet.
+    pub fn new(stage: Stage, mut names: Names) -> Self {
+        let mut functions = Arena::default();
+        let entry = EntryPoint {
+            name: names.intern("main"),
+            stage,
+            function: functions.push(Function::default()),
+            modes: Vec::new(),
+            workgroup_size: None,
+            output_vertices: None,
+            invocations: None,
+        };
+        let (types, constants, globals) = Default::default();
+        Self { names, types, constants, globals, functions, entry, kept: Vec::new() }
+    }
+
+    /// The type of `value`, which if it is local belongs to `function`.
+    #[inline]
+    pub fn type_of(&self, function: &Function, value: Value) -> Type {
+        match value.kind() {
+            ValueKind::Local(local) => function.local_type(local),
+            ValueKind::Constant(constant) => self.constants.ty(constant),
+            ValueKind::Global(global) => self.globals[global].pointer,
+        }
+    }
+
+    /// The number in an integer constant that the host cannot change.
+    pub fn integer_of(&self, value: Value) -> Option<i64> {
+        self.constants.as_integer(value.as_constant()?)
+    }
+
+    /// The truth of a bool constant that the host cannot change.
+    pub fn bool_of(&self, value: Value) -> Option<bool> {
+        self.constants.as_bool(value.as_constant()?)
+    }
+
+    /// Lends out a function together with the rest of the module.
+    pub fn edit<R>(&mut self, id: FunctionId, edit: impl FnOnce(&mut Module, &mut Function) -> R) -> R {
+        let mut function = std::mem::take(&mut self.functions[id]);
+        let result = edit(self, &mut function);
+        self.functions[id] = function;
+        result
+    }
+
+    /// The functions that `function` calls, once for each call.
+    pub fn callees(&self, function: FunctionId) -> Vec<FunctionId> {
+        let (function, mut callees) = (&self.functions[function], Vec::new());
+        function.walk(function.body(), &mut |inst| {
+            if let Op::Call(callee) = function[inst].op {
+                callees.push(callee);
+            }
+        });
+        callees
+    }
+
+    /// The functions that the entry point reaches, each after its callees. There is no recursion.
+    pub fn reachable_functions(&self) -> Vec<FunctionId> {
+        if self.functions.len() == 1 {
+            return vec![self.entry.function];
+        }
+        let (mut order, mut seen) = (Vec::new(), SideTable::<FunctionId, bool>::with_len(self.functions.len()));
+        let mut path = vec![(self.entry.function, self.callees(self.entry.function).into_iter())];
+        while let Some((function, callees)) = path.last_mut() {
+            match callees.find(|&callee| !std::mem::replace(&mut seen[callee], true)) {
+                Some(callee) => path.push((callee, self.callees(callee).into_iter())),
+                None => {
+                    order.push(*function);
+                    path.pop();
+                }
+            }
+        }
+        order
+    }
+}

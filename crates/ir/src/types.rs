@@ -1,0 +1,380 @@
+//! The type table. Types are logical: memory layout belongs to a global, and forks them only at emission.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+use seedance_source::{Arena, Handle, Name, Span};
+
+use crate::layout::Extents;
+use crate::named::named_enum;
+use crate::{Constant, Decorations, ImageType, Numeric, Scalar};
+
+/// An interned type. A [`Numeric`] type is encoded in its handle and needs no table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Type(u32);
+
+const NUMERIC_HANDLES: u32 = 256;
+
+impl Type {
+    pub const BOOL: Type = Type::scalar(Scalar::Bool);
+    pub const I32: Type = Type::scalar(Scalar::I32);
+    pub const U32: Type = Type::scalar(Scalar::U32);
+    pub const F32: Type = Type::scalar(Scalar::F32);
+    pub const F64: Type = Type::scalar(Scalar::F64);
+
+    pub const fn numeric(numeric: Numeric) -> Type {
+        Type((numeric.scalar as u32) << 4 | (numeric.columns as u32 - 1) << 2 | (numeric.rows as u32 - 1))
+    }
+
+    pub const fn scalar(scalar: Scalar) -> Type {
+        Type::numeric(Numeric::scalar(scalar))
+    }
+
+    /// A vector, or with one lane a scalar.
+    pub const fn vector(scalar: Scalar, lanes: u8) -> Type {
+        Type::numeric(Numeric::vector(scalar, lanes))
+    }
+
+    #[inline]
+    pub const fn as_numeric(self) -> Option<Numeric> {
+        if self.0 >= NUMERIC_HANDLES {
+            return None;
+        }
+        let (columns, rows) = ((self.0 >> 2 & 3) as u8 + 1, (self.0 & 3) as u8 + 1);
+        Some(Numeric { scalar: Scalar::ALL[self.0 as usize >> 4], columns, rows })
+    }
+
+    /// The scalar that a numeric type is made of.
+    pub fn component(self) -> Option<Scalar> {
+        self.as_numeric().map(|numeric| numeric.scalar)
+    }
+}
+
+impl From<Numeric> for Type {
+    fn from(numeric: Numeric) -> Type {
+        Type::numeric(numeric)
+    }
+}
+
+impl Handle for Type {
+    fn from_index(index: usize) -> Self {
+        Type(index as u32)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.as_numeric() {
+            Some(Numeric { scalar, columns, rows }) => write!(f, "{columns}x{rows}x{}", scalar.name()),
+            None => write!(f, "Type({})", self.0),
+        }
+    }
+}
+
+seedance_source::handle! { pub struct StructId; }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Numeric(Numeric),
+    Array(Type, ArrayLength),
+    Struct(StructId),
+    Image(ImageType),
+    /// `shadow` only tells GLSL's two sampler types apart; SPIR-V has one.
+    Sampler {
+        shadow: bool,
+    },
+    SampledImage(ImageType),
+    Pointer(Space, Type),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ArrayLength {
+    Fixed(u32),
+    /// Set by a specialization constant. Memory is laid out for `default`.
+    Specialized {
+        constant: Constant,
+        default: u32,
+    },
+    Runtime,
+}
+
+impl ArrayLength {
+    /// The length unless the host specializes it.
+    pub fn default_count(self) -> Option<u32> {
+        match self {
+            Self::Fixed(count) | Self::Specialized { default: count, .. } => Some(count),
+            Self::Runtime => None,
+        }
+    }
+}
+
+named_enum! {
+    /// Where a pointer points.
+    pub enum Space {
+        Function = "function",
+        Private = "private",
+        Input = "input",
+        Output = "output",
+        Uniform = "uniform",
+        Buffer = "buffer",
+        PushConstant = "push_constant",
+        Shared = "shared",
+        /// Images and samplers.
+        Handle = "handle",
+        /// One texel of a storage image, for atomics.
+        Texel = "texel",
+    }
+}
+
+impl Space {
+    /// Whether every load from one place gives the same value throughout an invocation.
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Input | Self::Uniform | Self::PushConstant | Self::Handle)
+    }
+}
+
+/// A struct or an interface block. Two with the same members are still two types.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StructType {
+    pub name: Option<Name>,
+    pub members: Vec<Member>,
+    pub is_block: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub name: Name,
+    pub ty: Type,
+    /// The byte offset, where it does not simply follow from the packing rule.
+    pub offset: Option<u32>,
+    /// Applies to every matrix in the member, however deep.
+    pub row_major: bool,
+    pub decorations: Decorations,
+    /// The initializer of an OpenGL-style uniform, which only the host can apply.
+    pub initial_value: Option<Constant>,
+    pub span: Span,
+}
+
+impl Member {
+    pub fn new(name: Name, ty: Type, span: Span) -> Self {
+        Self {
+            name,
+            ty,
+            offset: None,
+            row_major: false,
+            decorations: Decorations::default(),
+            initial_value: None,
+            span,
+        }
+    }
+}
+
+bitflags::bitflags! {
+    /// What a type is or holds, at any depth.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contents: u16 {
+        const BOOL = 1;
+        const INTEGER = 1 << 1;
+        const FLOAT = 1 << 2;
+        const SIXTY_FOUR_BIT = 1 << 3;
+        const MATRIX = 1 << 4;
+        const ARRAY = 1 << 5;
+        const SPECIALIZED_ARRAY = 1 << 6;
+        const RUNTIME_ARRAY = 1 << 7;
+        const STRUCT = 1 << 8;
+        /// An image or a sampler.
+        const OPAQUE = 1 << 9;
+        const POINTER = 1 << 10;
+    }
+}
+
+/// Computed once for each type, so that no question about a type walks all of it.
+#[derive(Clone, Debug)]
+struct Entry {
+    kind: TypeKind,
+    contents: Contents,
+    depth: u32,
+    locations: u32,
+    extents: Extents,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    entries: Vec<Entry>,
+    interned: FxHashMap<TypeKind, Type>,
+    structs: Arena<StructId, StructType>,
+}
+
+impl Types {
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        if let TypeKind::Numeric(numeric) = kind {
+            return numeric.into();
+        }
+        if let Some(&ty) = self.interned.get(&kind) {
+            return ty;
+        }
+        let ty = Type(NUMERIC_HANDLES + self.entries.len() as u32);
+        self.entries.push(self.describe(kind));
+        self.interned.insert(kind, ty);
+        ty
+    }
+
+    pub fn array(&mut self, element: Type, length: ArrayLength) -> Type {
+        self.intern(TypeKind::Array(element, length))
+    }
+
+    pub fn pointer(&mut self, space: Space, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer(space, pointee))
+    }
+
+    pub fn add_struct(&mut self, definition: StructType) -> Type {
+        let id = self.structs.push(definition);
+        self.intern(TypeKind::Struct(id))
+    }
+
+    #[inline]
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        ty.as_numeric().map_or_else(|| self.entry(ty).kind, TypeKind::Numeric)
+    }
+
+    /// Every type that is not numeric, each after its parts.
+    pub fn compound(&self) -> impl Iterator<Item = Type> + use<> {
+        (NUMERIC_HANDLES..NUMERIC_HANDLES + self.entries.len() as u32).map(Type)
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&StructType> {
+        match self.kind(ty) {
+            TypeKind::Struct(id) => Some(&self.structs[id]),
+            _ => None,
+        }
+    }
+
+    pub fn as_array(&self, ty: Type) -> Option<(Type, ArrayLength)> {
+        match self.kind(ty) {
+            TypeKind::Array(element, length) => Some((element, length)),
+            _ => None,
+        }
+    }
+
+    pub fn as_pointer(&self, ty: Type) -> Option<(Space, Type)> {
+        match self.kind(ty) {
+            TypeKind::Pointer(space, pointee) => Some((space, pointee)),
+            _ => None,
+        }
+    }
+
+    /// The image of an image or of a sampled image.
+    pub fn as_image(&self, ty: Type) -> Option<ImageType> {
+        match self.kind(ty) {
+            TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// The decorations of a struct's member, which unlike its type and offset may change at any time.
+    pub fn member_decorations_mut(&mut self, id: StructId, member: usize) -> &mut Decorations {
+        &mut self.structs[id].members[member].decorations
+    }
+
+    /// `ty` with all its array dimensions removed.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Some((element, _)) = self.as_array(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// The type of part `index` of a composite. Only a struct looks at the index.
+    pub fn part(&self, ty: Type, index: u32) -> Option<Type> {
+        match self.kind(ty) {
+            TypeKind::Numeric(numeric) => numeric.element().map(|(element, _)| element.into()),
+            TypeKind::Array(element, _) => Some(element),
+            TypeKind::Struct(id) => self.structs[id].members.get(index as usize).map(|member| member.ty),
+            _ => None,
+        }
+    }
+
+    /// How many parts a composite has, if that is known at compile time.
+    pub fn part_count(&self, ty: Type) -> Option<u32> {
+        match self.kind(ty) {
+            TypeKind::Numeric(numeric) => numeric.element().map(|(_, count)| count.into()),
+            TypeKind::Array(_, ArrayLength::Fixed(count)) => Some(count),
+            TypeKind::Struct(id) => Some(self.structs[id].members.len() as u32),
+            _ => None,
+        }
+    }
+
+    pub fn contents(&self, ty: Type) -> Contents {
+        let Some(numeric) = ty.as_numeric() else { return self.entry(ty).contents };
+        let mut contents = match numeric.scalar {
+            Scalar::Bool => Contents::BOOL,
+            scalar if scalar.is_float() => Contents::FLOAT,
+            _ => Contents::INTEGER,
+        };
+        contents.set(Contents::SIXTY_FOUR_BIT, numeric.scalar.bytes() == 8);
+        contents.set(Contents::MATRIX, numeric.is_matrix());
+        contents
+    }
+
+    /// How many arrays and structs are nested in `ty`, counting itself.
+    pub fn depth(&self, ty: Type) -> u32 {
+        if ty.as_numeric().is_some() { 0 } else { self.entry(ty).depth }
+    }
+
+    /// How many locations a stage input or output of this type takes.
+    pub fn locations(&self, ty: Type) -> u32 {
+        let Some(numeric) = ty.as_numeric() else { return self.entry(ty).locations };
+        u32::from(numeric.columns) * (u32::from(numeric.rows) * numeric.scalar.bytes()).div_ceil(16)
+    }
+
+    pub(crate) fn extents(&self, compound: Type) -> &Extents {
+        &self.entry(compound).extents
+    }
+
+    #[inline]
+    fn entry(&self, compound: Type) -> &Entry {
+        &self.entries[(compound.0 - NUMERIC_HANDLES) as usize]
+    }
+
+    fn describe(&self, kind: TypeKind) -> Entry {
+        let mut entry = Entry { kind, contents: Contents::OPAQUE, depth: 0, locations: 0, extents: Extents::default() };
+        match kind {
+            TypeKind::Array(element, length) => {
+                entry.contents = self.contents(element) | Contents::ARRAY;
+                entry.contents |= match length {
+                    ArrayLength::Fixed(_) => Contents::empty(),
+                    ArrayLength::Specialized { .. } => Contents::SPECIALIZED_ARRAY,
+                    ArrayLength::Runtime => Contents::RUNTIME_ARRAY,
+                };
+                entry.depth = self.depth(element) + 1;
+                entry.locations = self.locations(element).saturating_mul(length.default_count().unwrap_or(1));
+                entry.extents = Extents::from_fn(|layout| self.array_extent(element, length, layout));
+            }
+            TypeKind::Struct(id) => {
+                let members = &self.structs[id].members;
+                entry.contents = Contents::STRUCT;
+                for member in members {
+                    entry.contents |= self.contents(member.ty);
+                    entry.depth = entry.depth.max(self.depth(member.ty) + 1);
+                    entry.locations = entry.locations.saturating_add(self.locations(member.ty));
+                }
+                entry.extents = Extents::from_fn(|layout| self.struct_extent(members, layout));
+            }
+            TypeKind::Pointer(..) => entry.contents = Contents::POINTER,
+            TypeKind::Numeric(_) | TypeKind::Image(_) | TypeKind::Sampler { .. } | TypeKind::SampledImage(_) => {}
+        }
+        entry
+    }
+}
+
+impl std::ops::Index<StructId> for Types {
+    type Output = StructType;
+
+    fn index(&self, id: StructId) -> &StructType {
+        &self.structs[id]
+    }
+}

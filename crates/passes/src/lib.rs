@@ -1,0 +1,3 @@
+//! The passes over the Seedance IR. Each is a file or folder whose module comment states its contract.
+//!
+//! Internal to Seedance; use the `seedance` crate.

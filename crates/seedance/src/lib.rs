@@ -1,0 +1,1 @@
+//! Compiles GLSL to SPIR-V.

@@ -1,0 +1,177 @@
+//! Prints a module in the syntax of `spirv-as`.
+//!
+//! rspirv parses it and spells the enumerants. Ids, strings and numbers are written here, because they must be read
+//! back exactly.
+
+use std::fmt;
+
+use rspirv::binary::Disassemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{GlslStd450Op, Op, Word};
+
+/// The column of the opcodes.
+const INDENT: usize = 15;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MalformedModule(String);
+
+impl fmt::Display for MalformedModule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "not a SPIR-V module: {}", self.0)
+    }
+}
+
+impl std::error::Error for MalformedModule {}
+
+pub fn disassemble(words: &[u32]) -> Result<String, MalformedModule> {
+    let module = dr::load_words(words).map_err(|error| MalformedModule(error.to_string()))?;
+    let mut printer = Printer::default();
+    for inst in module.debug_names.iter().chain(&module.ext_inst_imports).chain(&module.types_global_values) {
+        printer.learn(inst);
+    }
+    let mut text = String::from("; SPIR-V\n");
+    if let Some(header) = &module.header {
+        let (major, minor) = header.version();
+        text += &format!("; Version: {major}.{minor}\n; Generator: Seedance\n; Bound: {}\n", header.bound);
+    }
+    for inst in module.all_inst_iter() {
+        printer.print(inst, &mut text);
+    }
+    Ok(text)
+}
+
+#[derive(Clone, Copy)]
+enum Number {
+    Unsigned,
+    Signed(u32),
+    Float(u32),
+}
+
+impl Number {
+    fn spell(self, bits: u64) -> String {
+        match self {
+            Self::Unsigned => bits.to_string(),
+            Self::Signed(64) => (bits as i64).to_string(),
+            Self::Signed(_) => (bits as i32).to_string(),
+            Self::Float(16) => spell_float(half::f16::from_bits(bits as u16).to_f64(), bits, 10, 16),
+            Self::Float(32) if f32::from_bits(bits as u32).is_normal() => format!("{:?}", f32::from_bits(bits as u32)),
+            Self::Float(32) => spell_float(f32::from_bits(bits as u32).into(), bits, 23, 32),
+            Self::Float(_) => spell_float(f64::from_bits(bits), bits, 52, 64),
+        }
+    }
+}
+
+/// The assembler takes infinities, NaNs and subnormal numbers only in hexadecimal.
+fn spell_float(value: f64, bits: u64, fraction_bits: u32, width: u32) -> String {
+    let highest = (1 << (width - 1 - fraction_bits)) - 1;
+    let (fraction, exponent) = (bits & ((1 << fraction_bits) - 1), (bits >> fraction_bits) & highest);
+    let sign = if bits >> (width - 1) & 1 == 1 { "-" } else { "" };
+    let digits = fraction_bits.div_ceil(4) as usize;
+    let fraction = fraction << (4 * digits as u32 - fraction_bits);
+    match exponent {
+        _ if exponent == highest => format!("{sign}0x1.{fraction:0digits$x}p+{}", highest.div_ceil(2)),
+        0 if fraction != 0 => format!("{sign}0x0.{fraction:0digits$x}p-{}", highest / 2 - 1),
+        _ => format!("{value:?}"),
+    }
+}
+
+#[derive(Default)]
+struct Printer {
+    names: FxHashMap<Word, String>,
+    taken: FxHashSet<String>,
+    /// How literals are spelt, for each numeric type and each value of one.
+    numbers: FxHashMap<Word, Number>,
+    glsl_set: Option<Word>,
+}
+
+impl Printer {
+    /// Gives ids readable names, and notes which types are numbers.
+    fn learn(&mut self, inst: &Instruction) {
+        use Operand::{IdRef, LiteralBit32, LiteralString, StorageClass};
+        let id = inst.result_id.unwrap_or(0);
+        let name = match (inst.class.opcode, &inst.operands[..]) {
+            (Op::Name, [IdRef(target), LiteralString(name)]) => return self.name(*target, name),
+            (Op::ExtInstImport, [LiteralString(set)]) if set == "GLSL.std.450" => {
+                self.glsl_set = Some(id);
+                "glsl".into()
+            }
+            (Op::TypeVoid, _) => "void".into(),
+            (Op::TypeBool, _) => "bool".into(),
+            (Op::TypeInt, &[LiteralBit32(width), LiteralBit32(0)]) => self.number(id, Number::Unsigned, "uint", width),
+            (Op::TypeInt, &[LiteralBit32(width), _]) => self.number(id, Number::Signed(width), "int", width),
+            (Op::TypeFloat, &[LiteralBit32(width)]) => self.number(id, Number::Float(width), "float", width),
+            (Op::TypeVector, &[IdRef(part), LiteralBit32(count)]) => format!("v{count}{}", self.id(part)),
+            (Op::TypeMatrix, &[IdRef(part), LiteralBit32(count)]) => format!("mat{count}{}", self.id(part)),
+            (Op::TypePointer, &[StorageClass(class), IdRef(pointee)]) => format!("_ptr_{class:?}_{}", self.id(pointee)),
+            (Op::ConstantTrue, _) => "true".into(),
+            (Op::ConstantFalse, _) => "false".into(),
+            (Op::Constant, [value]) => {
+                let value = self.operand(inst, value).replace('-', "n");
+                format!("{}_{}", self.id(inst.result_type.unwrap_or(0)), value.trim_end_matches(".0"))
+            }
+            _ => return,
+        };
+        self.name(id, &name);
+    }
+
+    fn number(&mut self, ty: Word, number: Number, name: &str, width: u32) -> String {
+        self.numbers.insert(ty, number);
+        if width == 32 { name.into() } else { format!("{name}{width}") }
+    }
+
+    fn name(&mut self, id: Word, wanted: &str) {
+        if self.names.contains_key(&id) {
+            return;
+        }
+        let mut name: String = wanted.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+        if name.chars().next().is_none_or(|first| first.is_ascii_digit()) {
+            name.insert(0, '_');
+        }
+        while !self.taken.insert(name.clone()) {
+            name += &format!("_{id}");
+        }
+        self.names.insert(id, name);
+    }
+
+    fn id(&self, id: Word) -> String {
+        self.names.get(&id).cloned().unwrap_or_else(|| id.to_string())
+    }
+
+    fn print(&mut self, inst: &Instruction, text: &mut String) {
+        let result = inst.result_id.map_or_else(String::new, |id| format!("%{} = ", self.id(id)));
+        *text += &format!("{result:>INDENT$}Op{}", inst.class.opname);
+        if let (Some(id), Some(ty)) = (inst.result_id, inst.result_type) {
+            *text += &format!(" %{}", self.id(ty));
+            self.numbers.extend(self.numbers.get(&ty).map(|&number| (id, number)));
+        }
+        for operand in &inst.operands {
+            text.push(' ');
+            *text += &self.operand(inst, operand);
+        }
+        text.push('\n');
+    }
+
+    fn operand(&self, inst: &Instruction, operand: &Operand) -> String {
+        let first = inst.operands.first().and_then(Operand::id_ref_any);
+        let literal = |bits: u64| {
+            let typed_by = match inst.class.opcode {
+                Op::Constant | Op::SpecConstant => inst.result_type,
+                Op::Switch => first,
+                _ => None,
+            };
+            typed_by.and_then(|id| self.numbers.get(&id)).unwrap_or(&Number::Unsigned).spell(bits)
+        };
+        match *operand {
+            Operand::IdRef(id) | Operand::IdScope(id) | Operand::IdMemorySemantics(id) => format!("%{}", self.id(id)),
+            Operand::LiteralBit32(bits) => literal(bits.into()),
+            Operand::LiteralBit64(bits) => literal(bits),
+            Operand::LiteralString(ref string) => format!("\"{}\"", string.replace('\\', "\\\\").replace('"', "\\\"")),
+            Operand::LiteralSpecConstantOpInteger(op) => format!("{op:?}"),
+            Operand::LiteralExtInstInteger(number) if first == self.glsl_set => {
+                GlslStd450Op::from_u32(number).map_or_else(|| number.to_string(), |op| format!("{op:?}"))
+            }
+            _ => operand.disassemble(),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Holds a module against Khronos's validator: the bundled one if there is one, or else `spirv-val` on `PATH`.
+//!
+//! A validator that is older than the module cannot judge it, so its complaint about an unknown capability or target
+//! is not a refusal.
+
+use std::io::{self, Write};
+use std::process::{Command, Output, Stdio};
+
+use seedance_ir::{Module, Packing, Space};
+
+use crate::Target;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Validation {
+    Validated,
+    /// No validator could judge the module, for this reason.
+    NotValidated(String),
+    /// What the validator said.
+    Refused(String),
+}
+
+/// The rules for offsets and strides in blocks. Each admits all that those before it do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BlockLayout {
+    #[default]
+    Standard,
+    /// The device feature `uniformBufferStandardLayout`.
+    Std430Uniforms,
+    /// The device feature `scalarBlockLayout`.
+    Scalar,
+}
+
+impl BlockLayout {
+    /// The strictest rules that admit the packings that `module` asks for.
+    pub fn of(module: &Module) -> Self {
+        let needed = module.globals.values().map(|global| match (global.packing, global.space) {
+            (Some(Packing::Scalar), _) => Self::Scalar,
+            (Some(Packing::Std430), Space::Uniform) => Self::Std430Uniforms,
+            _ => Self::Standard,
+        });
+        needed.max().unwrap_or_default()
+    }
+}
+
+pub fn validate(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
+    #[cfg(feature = "bundled-validator")]
+    match with_bundled(words, target, layout) {
+        Validation::NotValidated(_) => {}
+        verdict => return verdict,
+    }
+    with_installed(words, target, layout)
+}
+
+#[cfg(feature = "bundled-validator")]
+fn with_bundled(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
+    use spirv_tools::val::{self, Validator, ValidatorOptions};
+
+    let options = ValidatorOptions {
+        uniform_buffer_standard_layout: layout == BlockLayout::Std430Uniforms,
+        scalar_block_layout: layout == BlockLayout::Scalar,
+        ..ValidatorOptions::default()
+    };
+    let environment = target.environment().parse().expect("the bundled validator knows every target");
+    match val::create(Some(environment)).validate(words, Some(options)) {
+        Ok(()) => Validation::Validated,
+        Err(spirv_tools::Error { diagnostic: Some(said), .. }) => judge(&format!("{}\n{}", said.message, said.notes)),
+        Err(error) => judge(&error.inner.to_string()),
+    }
+}
+
+fn with_installed(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
+    let mut command = Command::new("spirv-val");
+    command.args(["--target-env", target.environment()]).args(match layout {
+        BlockLayout::Standard => None,
+        BlockLayout::Std430Uniforms => Some("--uniform-buffer-standard-layout"),
+        BlockLayout::Scalar => Some("--scalar-block-layout"),
+    });
+    match run(command.arg("-"), words) {
+        Ok(output) if output.status.success() => Validation::Validated,
+        Ok(output) if output.status.code() == Some(1) => judge(&String::from_utf8_lossy(&output.stderr)),
+        Ok(output) => Validation::NotValidated(format!("spirv-val ended with {}", output.status)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Validation::NotValidated("no spirv-val that knows this module is on PATH".into())
+        }
+        Err(error) => Validation::NotValidated(format!("spirv-val could not be run: {error}")),
+    }
+}
+
+fn run(command: &mut Command, words: &[u32]) -> io::Result<Output> {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let sent = child.stdin.take().map_or(Ok(()), |mut input| input.write_all(&bytes));
+    let output = child.wait_with_output()?;
+    // One that dislikes its flags exits without reading, and then what it said matters more than the broken pipe.
+    if output.status.success() { sent.map(|()| output) } else { Ok(output) }
+}
+
+fn judge(complaint: &str) -> Validation {
+    const TOO_OLD: [&str; 2] = ["Invalid capability operand", "Unrecognized target env"];
+    let complaint = complaint.trim();
+    if TOO_OLD.iter().any(|sign| complaint.contains(sign)) {
+        Validation::NotValidated(format!("the validator is older than the module: {complaint}"))
+    } else {
+        Validation::Refused(complaint.into())
+    }
+}

@@ -1,1 +1,4 @@
 //! Compiles GLSL to SPIR-V.
+
+#[allow(dead_code)]
+mod reflect;

@@ -1,0 +1,87 @@
+//! Describes an emitted module's interface.
+//!
+//! Names, types and tags come from the IR. What only the back end decides (capabilities, extensions, which
+//! specialization constants it wrote) is read from the head of the SPIR-V, so the two cannot disagree.
+
+mod binding;
+mod declared;
+mod requirements;
+mod types;
+mod usage;
+mod variable;
+
+use std::collections::BTreeMap;
+
+use seedance_blob::{Reflection, SpecializationConstant, Stage};
+use seedance_ir::{self as ir, ConstantKind, Space};
+
+use self::declared::Declared;
+use self::types::Describer;
+use self::usage::Usage;
+
+/// The interface of `module`, which the back end emitted as `spirv`.
+pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
+    let (declared, usage) = (Declared::read(spirv), Usage::of(module));
+    let mut describer = Describer::new(module);
+    let mut reflection = Reflection::new(stage(module.entry.stage), module.names[module.entry.name].to_owned());
+    reflection.workgroup_size = module.entry.workgroup_size.map(|sizes| sizes.map(|size| describer.size(size)));
+    for (id, global) in module.globals.iter().filter(|&(id, _)| usage.is_emitted(id)) {
+        match global.space {
+            Space::Uniform | Space::Buffer | Space::Handle => {
+                reflection.bindings.push(describer.binding(global, usage.is_used(id)));
+            }
+            Space::PushConstant => reflection.push_constants = describer.block(global),
+            Space::Input => describer.variables(global, &mut reflection.inputs, &mut reflection.built_in_inputs),
+            Space::Output => describer.variables(global, &mut reflection.outputs, &mut reflection.built_in_outputs),
+            _ => {}
+        }
+    }
+    reflection.specialization_constants = specialization_constants(module, &declared, &describer);
+    (reflection.structs, reflection.composites) = describer.into_tables();
+    sort(&mut reflection);
+    reflection.requirements = requirements::of(module, &declared, &usage, &reflection);
+    reflection
+}
+
+fn stage(stage: ir::Stage) -> Stage {
+    match stage {
+        ir::Stage::Vertex => Stage::Vertex,
+        ir::Stage::TessControl => Stage::TessControl,
+        ir::Stage::TessEvaluation => Stage::TessEvaluation,
+        ir::Stage::Geometry => Stage::Geometry,
+        ir::Stage::Fragment => Stage::Fragment,
+        ir::Stage::Compute => Stage::Compute,
+    }
+}
+
+/// One for each id. A workgroup size may share its id with a named constant, which then speaks for both.
+fn specialization_constants(
+    module: &ir::Module,
+    declared: &Declared,
+    describer: &Describer<'_>,
+) -> Vec<SpecializationConstant> {
+    let mut by_id = BTreeMap::<u32, SpecializationConstant>::new();
+    for constant in module.constants.handles() {
+        if let ConstantKind::Specializable { id, name, default } = module.constants.kind(constant)
+            && declared.specialization_ids.contains(&id)
+            && by_id.get(&id).is_none_or(|known| known.name.is_none())
+            && let [default] = describer.scalars(default)[..]
+        {
+            let mut described = SpecializationConstant::new(id, default.scalar(), default);
+            described.name = describer.name(name);
+            by_id.insert(id, described);
+        }
+    }
+    by_id.into_values().collect()
+}
+
+fn sort(reflection: &mut Reflection) {
+    reflection.bindings.sort_by_key(|binding| (binding.set, binding.binding));
+    for variables in [&mut reflection.inputs, &mut reflection.outputs] {
+        variables.sort_by_key(|variable| (variable.location, variable.component, variable.index));
+    }
+    for built_ins in [&mut reflection.built_in_inputs, &mut reflection.built_in_outputs] {
+        built_ins.sort();
+        built_ins.dedup();
+    }
+}

@@ -1,0 +1,62 @@
+//! Describes stage inputs and outputs. A block is listed member by member, since each has its own location.
+
+use seedance_blob::{Interpolation, Sampling, Variable};
+use seedance_ir::{Decorations, Global, Qualities, Type};
+
+use super::types::Describer;
+
+impl Describer<'_> {
+    pub(super) fn variables(&mut self, global: &Global, variables: &mut Vec<Variable>, built_ins: &mut Vec<String>) {
+        let (module, outer) = (self.module, global.decorations);
+        let block = module.types.as_struct(module.types.innermost(global.ty())).filter(|it| it.is_block);
+        let members = block.map_or(&[][..], |block| &block.members);
+        let all = || std::iter::once(outer).chain(members.iter().map(|member| member.decorations));
+        built_ins.extend(all().filter_map(|it| it.built_in).map(|built_in| format!("{built_in:?}")));
+        if all().any(|it| it.built_in.is_some()) {
+            return;
+        }
+
+        let patch = all().any(|it| it.qualities.contains(Qualities::PATCH));
+        let arrayed = module.entry.stage.has_per_vertex_arrays(global.space) && !patch;
+        let vertex = module.types.as_array(global.ty()).filter(|_| arrayed).map(|(element, _)| element);
+        let (ty, first) = (vertex.unwrap_or(global.ty()), variables.len());
+        let block_name = self.name(block.and_then(|block| block.name));
+        let mut location = all().find_map(|it| it.location).unwrap_or(0);
+        if block.is_none() || module.types.as_array(ty).is_some() {
+            let name = self.name(global.name).or(block_name).unwrap_or_default();
+            variables.push(self.variable(name, ty, location, outer));
+        } else {
+            for member in members {
+                let own = member.decorations;
+                let decorations =
+                    Decorations { qualities: own.qualities | outer.qualities, tag: own.tag.or(outer.tag), ..own };
+                let name = module.names[member.name].to_owned();
+                let mut variable = self.variable(name, member.ty, own.location.unwrap_or(location), decorations);
+                variable.block.clone_from(&block_name);
+                location = variable.location.saturating_add(variable.locations);
+                variables.push(variable);
+            }
+        }
+        for variable in &mut variables[first..] {
+            (variable.patch, variable.per_vertex) = (patch, vertex.is_some());
+        }
+    }
+
+    fn variable(&mut self, name: String, ty: Type, location: u32, decorations: Decorations) -> Variable {
+        let mut variable = Variable::new(name, location, self.ty(ty, None));
+        variable.locations = self.module.types.locations(ty);
+        variable.component = decorations.component.unwrap_or(0);
+        variable.index = decorations.index;
+        variable.tag = self.name(decorations.tag);
+        for quality in decorations.qualities {
+            match quality {
+                Qualities::FLAT => variable.interpolation = Interpolation::Flat,
+                Qualities::NO_PERSPECTIVE => variable.interpolation = Interpolation::NoPerspective,
+                Qualities::CENTROID => variable.sampling = Sampling::Centroid,
+                Qualities::SAMPLE => variable.sampling = Sampling::Sample,
+                _ => {}
+            }
+        }
+        variable
+    }
+}

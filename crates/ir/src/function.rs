@@ -11,6 +11,9 @@ use smallvec::SmallVec;
 
 use crate::{Effects, Math, Op, Scalar, Terminator, Type, Value};
 
+/// How deep regions may nest, as in SPIR-V.
+pub const MAX_CONTROL_DEPTH: usize = 1023;
+
 seedance_source::handle! {
     pub struct Inst;
     pub struct Block;

@@ -16,12 +16,15 @@ mod module;
 mod named;
 mod numeric;
 mod op;
+pub mod text;
 mod types;
 mod value;
 
 pub use builder::Builder;
 pub use constant::{Constant, ConstantKind, Constants};
-pub use function::{Block, BlockData, Case, Cases, Definition, Function, Inst, InstData, InstFlags, Local};
+pub use function::{
+    Block, BlockData, Case, Cases, Definition, Function, Inst, InstData, InstFlags, Local, MAX_CONTROL_DEPTH,
+};
 pub use image::{Dim, ImageAction, ImageFormat, ImageOp, ImageOperands, ImageType, ImageUse};
 pub use layout::{Extent, Layout, Packing};
 pub use math::{Math, MathResults};

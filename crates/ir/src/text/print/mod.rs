@@ -1,0 +1,152 @@
+//! Prints a module. A struct or a named constant is declared when it is first met, after all that it refers to.
+
+mod function;
+mod terms;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use seedance_source::Name;
+
+use super::spelling::{Quoted, flag_words, numbered};
+use crate::{Constant, Decorations, FunctionId, GlobalId, Module, Type, Value};
+
+pub fn print(module: &Module) -> String {
+    let functions = module.reachable_functions();
+    let mut printer = Printer::new(module);
+    let globals: String = used_globals(module, &functions).into_iter().map(|global| printer.global(global)).collect();
+    let entry = printer.kept() + &printer.entry();
+    let functions: Vec<_> = functions.into_iter().map(|function| printer.function(function)).collect();
+    let mut sections = vec![printer.declarations, globals, entry];
+    sections.extend(functions);
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
+}
+
+/// In the order of their declaration.
+fn used_globals(module: &Module, functions: &[FunctionId]) -> Vec<GlobalId> {
+    let mut used: FxHashSet<_> = module.kept.iter().filter_map(|value| value.as_global()).collect();
+    for function in functions.iter().map(|&id| &module.functions[id]) {
+        function.walk(function.body(), &mut |inst| {
+            used.extend(function.args(inst).iter().filter_map(|arg| arg.as_global()));
+        });
+    }
+    module.globals.handles().filter(|global| used.contains(global)).collect()
+}
+
+/// What can have a symbol.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Item {
+    Type(Type),
+    Constant(Constant),
+    Global(GlobalId),
+    Function(FunctionId),
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    declarations: String,
+    /// The types and constants for which all that needs a declaration has one.
+    declared: FxHashSet<Item>,
+    symbols: FxHashMap<Item, String>,
+    /// How many symbols have each sigil and name.
+    namesakes: FxHashMap<(char, Option<Name>), u32>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(module: &'a Module) -> Self {
+        let (declarations, declared, symbols, namesakes) = Default::default();
+        Self { module, declarations, declared, symbols, namesakes }
+    }
+
+    fn name(&self, name: Name) -> Quoted<'a> {
+        Quoted(&self.module.names[name])
+    }
+
+    fn symbol(&mut self, item: Item, sigil: char, name: Option<Name>) -> String {
+        if let Some(symbol) = self.symbols.get(&item) {
+            return symbol.clone();
+        }
+        let namesakes = self.namesakes.entry((sigil, name)).or_default();
+        let earlier = std::mem::replace(namesakes, *namesakes + 1);
+        let symbol = match name {
+            None => format!("{sigil}{earlier}"),
+            Some(name) if earlier == 0 => format!("{sigil}{}", self.name(name)),
+            Some(name) => format!("{sigil}{}.{earlier}", self.name(name)),
+        };
+        self.symbols.insert(item, symbol.clone());
+        symbol
+    }
+
+    fn global_symbol(&mut self, global: GlobalId) -> String {
+        self.symbol(Item::Global(global), '@', self.module.globals[global].name)
+    }
+
+    fn function_symbol(&mut self, function: FunctionId) -> String {
+        self.symbol(Item::Function(function), '@', self.module.functions[function].name)
+    }
+
+    /// A constant or a global.
+    fn shared_value(&mut self, value: Value) -> String {
+        match (value.as_constant(), value.as_global()) {
+            (Some(constant), _) => self.constant(constant),
+            (_, Some(global)) => self.global_symbol(global),
+            _ => "%undefined".to_owned(),
+        }
+    }
+
+    fn global(&mut self, id: GlobalId) -> String {
+        let global = &self.module.globals[id];
+        let mut listed: Vec<_> = global.packing.iter().map(|packing| packing.name().to_owned()).collect();
+        listed.extend(self.decorations(global.decorations));
+        listed.extend(global.auto_assigned.then(|| "auto_assigned".to_owned()));
+        let (symbol, ty) = (self.global_symbol(id), self.ty(global.ty()));
+        let initializer = self.initializer(global.initializer);
+        format!("global {symbol} : {} {ty}{initializer}{}\n", global.space.name(), attributes(&listed))
+    }
+
+    fn initializer(&mut self, constant: Option<Constant>) -> String {
+        constant.map(|constant| format!(" = {}", self.constant(constant))).unwrap_or_default()
+    }
+
+    fn decorations(&self, mut decorations: Decorations) -> Vec<String> {
+        let mut listed: Vec<_> = decorations.built_in.iter().map(|name| format!("built_in = {name:?}")).collect();
+        listed.extend(numbered(&mut decorations).into_iter().filter_map(|(key, number)| keyed(key, *number)));
+        listed.extend(flag_words(decorations.qualities));
+        listed.extend(self.tag(decorations.tag));
+        listed
+    }
+
+    fn tag(&self, tag: Option<Name>) -> Option<String> {
+        keyed("tag", tag.map(|tag| self.name(tag)))
+    }
+
+    fn kept(&mut self) -> String {
+        let kept = &self.module.kept;
+        if kept.is_empty() {
+            return String::new();
+        }
+        format!("keep {}\n", commas(kept.iter().map(|&value| self.shared_value(value))))
+    }
+
+    fn entry(&mut self) -> String {
+        let entry = &self.module.entry;
+        let size = entry.workgroup_size.map(|size| format!("[{}]", commas(size.map(|side| self.constant(side)))));
+        let mut listed: Vec<_> = entry.modes.iter().map(|mode| mode.name().to_owned()).collect();
+        listed.extend(keyed("name", Some(self.name(entry.name)).filter(|name| name.0 != "main")));
+        listed.extend(keyed("workgroup_size", size));
+        listed.extend(keyed("output_vertices", entry.output_vertices));
+        listed.extend(keyed("invocations", entry.invocations));
+        format!("entry {} {}{}\n", entry.stage.name(), self.function_symbol(entry.function), attributes(&listed))
+    }
+}
+
+fn keyed(key: &str, value: Option<impl std::fmt::Display>) -> Option<String> {
+    value.map(|value| format!("{key} = {value}"))
+}
+
+fn commas(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+fn attributes(listed: &[String]) -> String {
+    if listed.is_empty() { String::new() } else { format!(" [{}]", listed.join(", ")) }
+}

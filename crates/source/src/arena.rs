@@ -219,6 +219,15 @@ impl<T> Pool<T> {
         Self { items: Vec::with_capacity(capacity) }
     }
 
+    /// The number of items in all lists.
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     #[inline]
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         let start = self.items.len();
@@ -228,6 +237,18 @@ impl<T> Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
+    /// `first` followed by `second`. Nothing is copied if they are neighbours.
+    pub fn joined(&mut self, first: List<T>, second: List<T>) -> List<T> {
+        let len = first.len + second.len;
+        if second.is_empty() || first.range().end == second.range().start {
+            return List { len, ..first };
+        }
+        let start = self.items.len() as u32;
+        self.items.extend_from_within(first.range());
+        self.items.extend_from_within(second.range());
+        List { start, len, item: PhantomData }
+    }
+
     /// `list` followed by `more`. It grows in place if it is the newest list, and is copied otherwise.
     pub fn extended(&mut self, list: List<T>, more: impl IntoIterator<Item = T>) -> List<T> {
         let mut start = list.start as usize;

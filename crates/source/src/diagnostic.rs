@@ -5,7 +5,8 @@ use crate::Span;
 /// Errors after this many in one file are not reported.
 pub const MAX_ERRORS: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Warning,
     Error,

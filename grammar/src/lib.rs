@@ -3,8 +3,18 @@
 //! Internal to Seedance; use the `seedance` crate.
 
 pub mod ast;
+pub mod codes;
 mod dialect;
 mod extension;
+mod keyword;
+mod literal;
+mod parser;
+mod scanner;
+mod token;
 
 pub use dialect::{Dialect, Profile, Since};
 pub use extension::{Extension, Extensions};
+pub use literal::parse_number;
+pub use parser::{MAX_CONTROL_DEPTH, MAX_NESTING, parse};
+pub use scanner::Scanner;
+pub use token::{MAX_NAME_BYTES, Token, TokenFlags, TokenKind};

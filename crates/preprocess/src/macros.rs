@@ -1,0 +1,246 @@
+//! The table of macros: `#define`, `#undef`, and the predefined ones, which come to exist when they are first named.
+
+use seedance_grammar::{Extension, Profile, Token, TokenFlags, TokenKind};
+use seedance_source::{Arena, List, Name, Pool, SideTable, Span};
+
+use crate::Define;
+use crate::codes::*;
+use crate::preprocessor::{Fatal, Input, Preprocessor, Stop};
+
+seedance_source::handle! {
+    pub(crate) struct MacroId;
+}
+
+/// What a name means to the preprocessor.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    /// Not yet compared with the predefined macros.
+    #[default]
+    Unknown,
+    Plain,
+    Macro(MacroId),
+    /// A macro whose expansion is being read.
+    Expanding(MacroId),
+    /// A predefined macro with this value.
+    Constant(u16),
+    Line,
+    File,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Macro {
+    pub(crate) name: Span,
+    /// Absent for an object-like macro.
+    pub(crate) parameters: Option<List<Name>>,
+    pub(crate) body: List<Part>,
+    pub(crate) body_span: Span,
+}
+
+/// A token of a macro's body. The `##`s are not kept as tokens.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub(crate) token: Token,
+    pub(crate) parameter: Option<u32>,
+    pub(crate) pastes_left: bool,
+    pub(crate) pastes_right: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Macros {
+    pub(crate) meanings: SideTable<Name, Meaning>,
+    pub(crate) definitions: Arena<MacroId, Macro>,
+    pub(crate) parts: Pool<Part>,
+    parameters: Pool<Name>,
+    /// For each name, the last macro that had it as a parameter, and its index there.
+    parameter_indices: SideTable<Name, Option<(usize, u32)>>,
+    /// Counts the `#define`s that were begun, valid or not.
+    serial: usize,
+    /// The `GL_` names that were found to be no macro.
+    absent: Vec<Name>,
+}
+
+const STAGE_MACROS: [(&str, &str); 6] = [
+    ("vertex", "GL_VERTEX_SHADER"),
+    ("tesscontrol", "GL_TESSELLATION_CONTROL_SHADER"),
+    ("tesseval", "GL_TESSELLATION_EVALUATION_SHADER"),
+    ("geometry", "GL_GEOMETRY_SHADER"),
+    ("fragment", "GL_FRAGMENT_SHADER"),
+    ("compute", "GL_COMPUTE_SHADER"),
+];
+
+impl Macros {
+    pub(crate) fn with_capacity(names: usize) -> Self {
+        Self { meanings: SideTable::with_len(names), ..Self::default() }
+    }
+
+    /// Has the `GL_` names looked up again, now that the stage is known.
+    pub(crate) fn forget_absences(&mut self) {
+        self.absent.drain(..).for_each(|name| self.meanings[name] = Meaning::Unknown);
+    }
+
+    /// Whether the two have the same parameters and tokens, with white space in the same places.
+    fn are_alike(&self, a: &Macro, b: &Macro) -> bool {
+        let parameters = |definition: &Macro| definition.parameters.map(|list| &self.parameters[list]);
+        let essence = |part: &Part| (part.token.kind, part.token.name, part.token.flags, part.pastes_left);
+        parameters(a) == parameters(b)
+            && self.parts[a.body].iter().map(essence).eq(self.parts[b.body].iter().map(essence))
+    }
+}
+
+impl Preprocessor<'_> {
+    #[inline]
+    pub(crate) fn meaning(&mut self, name: Name) -> Meaning {
+        match self.macros.meanings[name] {
+            Meaning::Unknown => self.learn(name),
+            meaning => meaning,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_defined(&mut self, name: Name) -> bool {
+        self.meaning(name) != Meaning::Plain
+    }
+
+    #[inline]
+    pub(crate) fn is_macro(&mut self, token: Token) -> bool {
+        token.identifier().is_some_and(|name| self.is_defined(name))
+    }
+
+    fn learn(&mut self, name: Name) -> Meaning {
+        let meaning = match &self.names[name] {
+            "__LINE__" => Meaning::Line,
+            "__FILE__" => Meaning::File,
+            "__VERSION__" => Meaning::Constant(self.dialect.version),
+            "VULKAN" => Meaning::Constant(100),
+            text if !text.starts_with("GL_") => Meaning::Plain,
+            text if self.is_predefined_flag(text) => Meaning::Constant(1),
+            _ => {
+                self.macros.absent.push(name);
+                Meaning::Plain
+            }
+        };
+        self.macros.meanings[name] = meaning;
+        meaning
+    }
+
+    fn is_predefined_flag(&self, name: &str) -> bool {
+        let dialect = &self.dialect;
+        let stage = self.pragmas.shader_stage.map(|stage| &self.names[stage.name]).or(self.options.stage);
+        match name {
+            "GL_ES" => dialect.is_es(),
+            "GL_core_profile" => !dialect.is_es() && dialect.version >= 150,
+            "GL_compatibility_profile" => dialect.profile == Profile::Compatibility,
+            "GL_FRAGMENT_PRECISION_HIGH" => dialect.is_es() || dialect.version >= 130,
+            _ if stage.is_some_and(|stage| STAGE_MACROS.contains(&(stage, name))) => !dialect.is_es(),
+            _ => Extension::from_name(name).is_some_and(|extension| extension.exists_in(dialect.profile)),
+        }
+    }
+
+    pub(crate) fn command_line_define(&mut self, define: &Define) -> Result<(), Fatal> {
+        let text = format!("{} {}", define.name, define.value.as_deref().unwrap_or("")).replace(['\n', '\r'], " ");
+        let file = self.load("<command line>", text.as_bytes(), Span::NONE)?;
+        let mut input = self.open(&file, Span::NONE)?;
+        if let Some(name) = input.scanner.clone().token(&mut self.names).identifier()
+            && let Meaning::Macro(_) = self.meaning(name)
+        {
+            self.macros.meanings[name] = Meaning::Plain;
+        }
+        let result = if define.value.is_some() { self.define(&mut input) } else { self.undefine(&mut input) };
+        self.recover(result, &mut input)?;
+        self.read(&mut input)
+    }
+
+    pub(crate) fn undefine(&mut self, input: &mut Input<'_>) -> Result<(), Stop> {
+        let (name, _) = self.macro_name(input)?;
+        self.macros.meanings[name] = Meaning::Plain;
+        self.expect_end(input)
+    }
+
+    pub(crate) fn define(&mut self, input: &mut Input<'_>) -> Result<(), Stop> {
+        let (name, span) = self.macro_name(input)?;
+        // The uses of a macro that failed to be defined would all be errors.
+        let new = self.definition(span, input).inspect_err(|_| self.is_complete = false)?;
+        let old = self.meaning(name);
+        self.macros.meanings[name] = Meaning::Macro(self.macros.definitions.push(new));
+        let text = &self.names[name];
+        match old {
+            Meaning::Macro(old) if !self.macros.are_alike(&self.macros.definitions[old], &new) => {
+                let error = MACRO_REDEFINED.at(span, format!("the macro `{text}` is redefined differently"));
+                let error = error.also(self.macros.definitions[old].name, "first defined here");
+                Err(error.help(format!("write `#undef {text}` before the new definition")).into())
+            }
+            Meaning::Constant(value) if self.sources.text(new.body_span) != value.to_string() => {
+                Err(MACRO_REDEFINED.at(span, format!("the macro `{text}` is predefined as {value}")).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn macro_name(&mut self, input: &mut Input<'_>) -> Result<(Name, Span), Stop> {
+        let (name, span) = self.expect_name("the name of a macro", input)?;
+        let text = &self.names[name];
+        let reason = match text {
+            "defined" => "it is an operator",
+            "__LINE__" | "__FILE__" | "__VERSION__" if self.dialect.is_es() => "it is predefined",
+            _ if text.starts_with("GL_") => "names that start with `GL_` are reserved",
+            _ => return Ok((name, span)),
+        };
+        Err(RESERVED_MACRO.at(span, format!("`{text}` cannot be defined or undefined: {reason}")).into())
+    }
+
+    fn definition(&mut self, name: Span, input: &mut Input<'_>) -> Result<Macro, Stop> {
+        self.macros.serial += 1;
+        let has_parameters = input.scanner.peek_in_line() == Some(b'(') && input.scanner.pos() == name.end;
+        let parameters = if has_parameters { Some(self.parameters(input)?) } else { None };
+        let body = self.body(input)?;
+        let body_span = match &self.macros.parts[body] {
+            [] => name.after(),
+            [only] => only.token.span,
+            [first, .., last] => first.token.span.to(last.token.span),
+        };
+        Ok(Macro { name, parameters, body, body_span })
+    }
+
+    fn parameters(&mut self, input: &mut Input<'_>) -> Result<List<Name>, Stop> {
+        self.expect(TokenKind::LeftParen, "`(`", input)?;
+        let mut list = List::EMPTY;
+        while input.scanner.peek_in_line() != Some(b')') {
+            if !list.is_empty() {
+                self.expect(TokenKind::Comma, "`,` or `)`", input)?;
+            }
+            let (name, span) = self.expect_name("the name of a parameter", input)?;
+            if self.parameter_index(name).is_some() {
+                return Err(INVALID_DIRECTIVE
+                    .at(span, format!("the parameter `{}` is repeated", &self.names[name]))
+                    .into());
+            }
+            self.macros.parameter_indices[name] = Some((self.macros.serial, list.len() as u32));
+            list = self.macros.parameters.extended(list, [name]);
+        }
+        self.expect(TokenKind::RightParen, "`)`", input)?;
+        Ok(list)
+    }
+
+    fn parameter_index(&self, name: Name) -> Option<u32> {
+        self.macros.parameter_indices[name].filter(|&(serial, _)| serial == self.macros.serial).map(|(_, index)| index)
+    }
+
+    fn body(&mut self, input: &mut Input<'_>) -> Result<List<Part>, Stop> {
+        let (mut body, mut paste) = (List::<Part>::EMPTY, None);
+        while let Some(mut token) = input.scanner.token_in_line(&mut self.names) {
+            if token.kind == TokenKind::HashHash {
+                paste = Some(token.span);
+                let Some(left) = self.macros.parts[body].last_mut() else { break };
+                left.pastes_right = true;
+                continue;
+            }
+            if body.is_empty() {
+                token.flags.remove(TokenFlags::SPACED);
+            }
+            let parameter = token.identifier().and_then(|name| self.parameter_index(name));
+            let part = Part { token, parameter, pastes_left: paste.take().is_some(), pastes_right: false };
+            body = self.macros.parts.extended(body, [part]);
+        }
+        paste.map_or(Ok(body), |span| Err(INVALID_PASTE.at(span, "`##` needs a token on each side").into()))
+    }
+}

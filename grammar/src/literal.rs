@@ -1,0 +1,133 @@
+//! The values of numbers.
+
+use std::num::IntErrorKind;
+
+use seedance_source::{Diagnostic, Span};
+
+use crate::ast::Literal;
+use crate::codes::INVALID_NUMBER;
+use crate::keyword::requirement;
+use crate::{Dialect, Extension, Since};
+
+const UNSIGNED: Since = Since::new(130, 300);
+const FLOAT_SUFFIX: Since = Since::new(120, 300);
+const DOUBLE: Since = Since::desktop(400).or(&[Extension::ARB_gpu_shader_fp64, Extension::ARB_vertex_attrib_64bit]);
+
+/// The value of `text`, the text of a [`TokenKind::Number`](crate::TokenKind::Number) at `span`.
+///
+/// Floats are correctly rounded, to infinity if they are too large. An `int` may use all 32 bits.
+pub fn parse_number(text: &str, span: Span, dialect: &Dialect) -> Result<Literal, Box<Diagnostic>> {
+    let number = Number { text, span, dialect };
+    if let Some(hex) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        return number.integer(hex.split_at(count(hex, u8::is_ascii_hexdigit)), 16);
+    }
+    let whole = count(text, u8::is_ascii_digit);
+    let mut end = count(text, |&byte| byte.is_ascii_digit() || byte == b'.');
+    if let [b'e' | b'E', b'0'..=b'9' | b'+' | b'-', ..] = text.as_bytes()[end..] {
+        end += 2 + count(&text[end + 2..], u8::is_ascii_digit);
+    }
+    if end > whole {
+        number.float(text.split_at(end))
+    } else {
+        number.integer(text.split_at(end), if text.starts_with('0') { 8 } else { 10 })
+    }
+}
+
+fn count(text: &str, wanted: impl Fn(&u8) -> bool) -> usize {
+    text.bytes().take_while(wanted).count()
+}
+
+struct Number<'a> {
+    text: &'a str,
+    span: Span,
+    dialect: &'a Dialect,
+}
+
+impl Number<'_> {
+    fn integer(&self, (digits, suffix): (&str, &str), radix: u32) -> Result<Literal, Box<Diagnostic>> {
+        let literal = match suffix {
+            "" => |bits| Literal::Int(bits as i32),
+            "u" | "U" => self.require(UNSIGNED, suffix).map(|()| Literal::Uint as fn(u32) -> Literal)?,
+            "f" | "F" | "lf" | "LF" if radix != 16 => {
+                let error = self.error("a float needs a decimal point or an exponent");
+                return Err(error.fix("add a point", self.span, format!("{digits}.0{suffix}")).into());
+            }
+            _ => return Err(self.unknown_suffix(suffix)),
+        };
+        u32::from_str_radix(digits, radix).map(literal).map_err(|error| {
+            Box::new(self.error(match error.kind() {
+                IntErrorKind::Empty => "no digits follow `0x`",
+                IntErrorKind::InvalidDigit => "a leading zero makes it octal, which has no 8 or 9",
+                _ => "it does not fit in 32 bits",
+            }))
+        })
+    }
+
+    fn float(&self, (digits, suffix): (&str, &str)) -> Result<Literal, Box<Diagnostic>> {
+        let value = match suffix {
+            "" => digits.parse().map(Literal::Float),
+            // Drivers accept the suffix in shaders that name no version, so those use it.
+            "f" | "F" if self.dialect.unversioned => digits.parse().map(Literal::Float),
+            "f" | "F" => self.require(FLOAT_SUFFIX, suffix).map(|()| digits.parse().map(Literal::Float))?,
+            "lf" | "LF" => self.require(DOUBLE, suffix).map(|()| digits.parse().map(Literal::Double))?,
+            _ => return Err(self.unknown_suffix(suffix)),
+        };
+        value.map_err(|_| self.error("it is malformed").into())
+    }
+
+    fn require(&self, since: Since, suffix: &str) -> Result<(), Box<Diagnostic>> {
+        if self.dialect.has(since) {
+            return Ok(());
+        }
+        Err(self.error(&format!("the suffix `{suffix}` needs {}", requirement(since, self.dialect))).into())
+    }
+
+    fn unknown_suffix(&self, suffix: &str) -> Box<Diagnostic> {
+        self.error(&format!("`{suffix}` is not a suffix that it can have")).into()
+    }
+
+    fn error(&self, reason: &str) -> Diagnostic {
+        INVALID_NUMBER.at(self.span, format!("invalid number `{}`: {reason}", self.text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Profile;
+
+    fn value(text: &str, version: u16, profile: Profile) -> Option<Literal> {
+        parse_number(text, Span::NONE, &Dialect::new(version, profile)).ok()
+    }
+
+    #[test]
+    fn values() {
+        for (text, expected) in [
+            ("0", Literal::Int(0)),
+            ("017", Literal::Int(15)),
+            ("0XfF", Literal::Int(255)),
+            ("0x1e3", Literal::Int(0x1e3)),
+            ("4294967295", Literal::Int(-1)),
+            ("0x80000000u", Literal::Uint(1 << 31)),
+            ("09.5", Literal::Float(9.5)),
+            ("1e3F", Literal::Float(1000.0)),
+            ("1.e-1", Literal::Float(0.1)),
+            ("1e50", Literal::Float(f32::INFINITY)),
+            (".1lf", Literal::Double(0.1)),
+            // Rounding to a double first would land on a tie and give 1.
+            ("1.00000005960464477539062500001", Literal::Float(1.0 + f32::EPSILON)),
+        ] {
+            assert_eq!(value(text, 450, Profile::Core), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn errors() {
+        for text in ["09", "0x", "0x1h", "1f", "1e", "1l", "1.0u", "1.0Lf", "4294967296", "0x100000000u"] {
+            assert_eq!(value(text, 450, Profile::Core), None, "{text}");
+        }
+        assert_eq!(value("1.0lf", 320, Profile::Es), None);
+        assert_eq!(value("1u", 120, Profile::Core), None);
+        assert_eq!(value("1.0f", 100, Profile::Es), None);
+    }
+}

@@ -1,0 +1,175 @@
+//! Tokens as the grammar sees them, with keywords recognised and numbers read.
+
+use seedance_source::{Diagnostics, Name, Names, SideTable};
+
+use crate::ast::{Literal, Precision, QualifierKeyword};
+use crate::codes::{NAME_TOO_LONG, RESERVED_WORD};
+use crate::keyword::{Keyword, requirement};
+use crate::{Dialect, MAX_NAME_BYTES, Token, TokenKind, parse_number};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Terminal {
+    Name,
+    Number,
+    Bool(bool),
+    Qualifier(QualifierKeyword),
+    PrecisionQualifier(Precision),
+    /// An operator that is only ever binary.
+    Binary,
+    /// `+` or `-`
+    Sign,
+    /// `!` or `~`
+    Negation,
+    /// `++` or `--`
+    Step,
+    CompoundAssignment,
+    Assign,
+    LeftParen,
+    RightParen,
+    LeftBracket,
+    RightBracket,
+    LeftBrace,
+    RightBrace,
+    Dot,
+    Comma,
+    Colon,
+    Semicolon,
+    Question,
+    Break,
+    Case,
+    Continue,
+    Default,
+    Discard,
+    Do,
+    Else,
+    For,
+    If,
+    Layout,
+    Precision,
+    Return,
+    Struct,
+    Switch,
+    While,
+    /// Stands for an expression that has been reported.
+    BadExpression,
+    /// Stands for a statement, member or declaration that has been reported.
+    BadStatement,
+    /// Stands for all that comes before the body of a function, which has been reported.
+    BadSignature,
+    /// Has no place in the grammar.
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lexeme {
+    pub(crate) terminal: Terminal,
+    pub(crate) token: Token,
+}
+
+/// The index of a [`Lexeme`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct At(pub(crate) u32);
+
+/// What the generated parser reads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Input(pub(crate) Terminal, pub(crate) At);
+
+/// The meaning of each distinct word and number, worked out when it is first met.
+pub(crate) struct Words {
+    terminals: SideTable<Name, Option<Terminal>>,
+    pub(crate) literals: SideTable<Name, Option<Literal>>,
+}
+
+pub(crate) fn classify(
+    tokens: &[Token],
+    dialect: &Dialect,
+    names: &Names,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Lexeme>, Words) {
+    let mut words = Words { terminals: SideTable::with_len(names.len()), literals: SideTable::with_len(names.len()) };
+    let lexemes = tokens.iter().map(|&token| {
+        let terminal = match token.name {
+            None => punctuator(token.kind),
+            Some(name) => {
+                words.terminals[name].unwrap_or_else(|| words.learn(token, name, &names[name], dialect, diagnostics))
+            }
+        };
+        Lexeme { terminal, token }
+    });
+    (lexemes.collect(), words)
+}
+
+impl Words {
+    fn learn(
+        &mut self,
+        token: Token,
+        name: Name,
+        text: &str,
+        dialect: &Dialect,
+        diagnostics: &mut Diagnostics,
+    ) -> Terminal {
+        let terminal = match token.kind {
+            TokenKind::Identifier => word(token, text, dialect, diagnostics),
+            TokenKind::Number if diagnostics.is_full() => return Terminal::BadExpression,
+            TokenKind::Number => match parse_number(text, token.span, dialect) {
+                Ok(literal) => {
+                    self.literals[name] = Some(literal);
+                    Terminal::Number
+                }
+                Err(error) => {
+                    diagnostics.report(*error);
+                    return Terminal::BadExpression;
+                }
+            },
+            _ => Terminal::Invalid,
+        };
+        self.terminals[name] = Some(terminal);
+        terminal
+    }
+}
+
+/// A word that may not be used is reported, once, and then is a name like any other.
+fn word(token: Token, text: &str, dialect: &Dialect, diagnostics: &mut Diagnostics) -> Terminal {
+    match Keyword::find(text) {
+        Some(keyword) if dialect.has(keyword.since) => return keyword.terminal,
+        Some(keyword) if dialect.has(keyword.reserved) => {
+            let error = RESERVED_WORD.at(token.span, format!("`{text}` is a reserved word in {dialect}"));
+            diagnostics.report(match keyword.terminal {
+                Terminal::Name if text == "subroutine" => error.note("Vulkan has no subroutines"),
+                Terminal::Name => error.help("if it is meant as a name, choose another"),
+                _ => error.note(format!("as a qualifier it needs {}", requirement(keyword.since, dialect))),
+            });
+        }
+        _ if text.len() > MAX_NAME_BYTES => {
+            let message = format!("this name is longer than the limit of {MAX_NAME_BYTES} characters");
+            diagnostics.report(NAME_TOO_LONG.at(token.span, message));
+        }
+        _ => {}
+    }
+    Terminal::Name
+}
+
+fn punctuator(kind: TokenKind) -> Terminal {
+    use TokenKind::*;
+    match kind {
+        LeftParen => Terminal::LeftParen,
+        RightParen => Terminal::RightParen,
+        LeftBracket => Terminal::LeftBracket,
+        RightBracket => Terminal::RightBracket,
+        LeftBrace => Terminal::LeftBrace,
+        RightBrace => Terminal::RightBrace,
+        Dot => Terminal::Dot,
+        Comma => Terminal::Comma,
+        Colon => Terminal::Colon,
+        Semicolon => Terminal::Semicolon,
+        Question => Terminal::Question,
+        Plus | Minus => Terminal::Sign,
+        Bang | Tilde => Terminal::Negation,
+        PlusPlus | MinusMinus => Terminal::Step,
+        Eq => Terminal::Assign,
+        Error => Terminal::BadExpression,
+        _ if kind.binary_op().is_some() => Terminal::Binary,
+        _ if kind.assignment_op().is_some() => Terminal::CompoundAssignment,
+        _ => Terminal::Invalid,
+    }
+}

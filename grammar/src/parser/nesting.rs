@@ -1,0 +1,175 @@
+//! The limits on nesting, which let later stages recurse over the tree.
+//!
+//! The parser's stack is on the heap and a node is stored after its children, so nothing here recurses.
+
+use seedance_source::{Diagnostic, Handle, Span};
+
+use super::lexeme::{Lexeme, Terminal};
+use crate::ast::*;
+use crate::codes::TOO_DEEP;
+
+/// The limit for brackets, blocks, array dimensions, macro calls and chains of operators.
+pub const MAX_NESTING: u32 = 256;
+
+/// SPIR-V's limit on the nesting of control flow.
+pub const MAX_CONTROL_DEPTH: u32 = 1023;
+
+/// The limit for all kinds of nesting in one expression together.
+const MAX_EXPRESSION_DEPTH: u32 = 4096;
+
+pub(super) struct TooDeep {
+    what: &'static str,
+    limit: u32,
+    span: Span,
+}
+
+impl TooDeep {
+    pub(super) fn diagnostic(&self) -> Diagnostic {
+        TOO_DEEP.at(self.span, format!("the nesting of {} is deeper than the limit of {}", self.what, self.limit))
+    }
+}
+
+#[inline]
+fn within(depth: u32, limit: u32, what: &'static str, span: Span) -> Result<u32, TooDeep> {
+    if depth <= limit { Ok(depth) } else { Err(TooDeep { what, limit, span }) }
+}
+
+/// The greatest depth of braces.
+pub(super) fn bracket_depth(lexemes: &[Lexeme]) -> Result<u32, TooDeep> {
+    let (mut brackets, mut braces, mut deepest) = (0, 0, 0);
+    for Lexeme { terminal, token } in lexemes {
+        match terminal {
+            Terminal::LeftParen | Terminal::LeftBracket => {
+                brackets = within(brackets + 1, MAX_NESTING, "brackets", token.span)?
+            }
+            Terminal::RightParen | Terminal::RightBracket => brackets = brackets.saturating_sub(1),
+            Terminal::LeftBrace => {
+                braces = within(braces + 1, MAX_NESTING, "braces", token.span)?;
+                deepest = deepest.max(braces);
+            }
+            Terminal::RightBrace => braces = braces.saturating_sub(1),
+            _ => {}
+        }
+    }
+    Ok(deepest)
+}
+
+/// The depth of the deepest statement plus that of the deepest expression.
+pub(super) fn tree_depth(tree: &Tree) -> Result<u32, TooDeep> {
+    check_dimensions(tree)?;
+    Ok(statement_depth(tree)? + expression_depth(tree)? + 1)
+}
+
+fn check_dimensions(tree: &Tree) -> Result<(), TooDeep> {
+    if tree.dimensions.len() <= MAX_NESTING as usize {
+        return Ok(());
+    }
+    let check = |ty: TypeSpec, more: usize| {
+        within((ty.dimensions.len() + more) as u32, MAX_NESTING, "array dimensions", ty.span).map(drop)
+    };
+    let variables = |variables: &Variables| {
+        let most = tree.declarators[variables.declarators].iter().map(|declarator| declarator.dimensions.len()).max();
+        check(variables.ty, most.unwrap_or(0))
+    };
+    tree.structs.values().flat_map(|definition| &tree.members[definition.members]).try_for_each(variables)?;
+    tree.decls.values().try_for_each(|decl| match &decl.kind {
+        DeclKind::Variables(declared) => variables(declared),
+        DeclKind::Block { members, instance, .. } => {
+            within(
+                instance.map_or(0, |instance| instance.dimensions.len() as u32),
+                MAX_NESTING,
+                "array dimensions",
+                decl.span,
+            )?;
+            tree.members[*members].iter().try_for_each(variables)
+        }
+        DeclKind::Function(function) => {
+            check(function.result, 0)?;
+            tree.params[function.params].iter().try_for_each(|param| check(param.ty, param.dimensions.len()))
+        }
+        DeclKind::Precision(_, ty) => check(*ty, 0),
+        DeclKind::Defaults(_) | DeclKind::Requalify(..) | DeclKind::Error => Ok(()),
+    })
+}
+
+/// Operators that follow one another without brackets.
+#[derive(Clone, Copy, PartialEq)]
+enum Chain {
+    None,
+    /// Grouped from the left, which does not count as nesting.
+    Binary,
+    Sequence,
+    Prefix,
+    Postfix,
+    /// Assignments and `?:`.
+    Right,
+}
+
+#[derive(Clone, Copy)]
+struct Depth {
+    height: u32,
+    chain: Chain,
+    length: u16,
+}
+
+fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
+    let mut depths: Vec<Depth> = Vec::with_capacity(tree.exprs.len());
+    let mut deepest = 0;
+    for expr in tree.exprs.values() {
+        let height = |id: ExprId| depths[id.index()].height;
+        let tallest = |list| tree.expr_lists[list].iter().map(|&id| height(id)).max().unwrap_or(0);
+        // The child that continues the chain, and the height of the others.
+        let (chain, next, others) = match expr.kind {
+            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::Error => {
+                depths.push(Depth { height: 1, chain: Chain::None, length: 0 });
+                continue;
+            }
+            ExprKind::Binary(_, left, right) => (Chain::Binary, left, height(right)),
+            ExprKind::Sequence(left, right) => (Chain::Sequence, left, height(right)),
+            ExprKind::Unary(_, operand) | ExprKind::Step(_, operand) => (Chain::Prefix, operand, 0),
+            ExprKind::Assign(_, target, value) => (Chain::Right, value, height(target)),
+            ExprKind::Conditional(condition, then, otherwise) => {
+                let (short, long) =
+                    if height(then) > height(otherwise) { (otherwise, then) } else { (then, otherwise) };
+                (Chain::Right, long, height(condition).max(height(short)))
+            }
+            ExprKind::Index(base, index) => (Chain::Postfix, base, index.map_or(0, height)),
+            ExprKind::Field(base, _) => (Chain::Postfix, base, 0),
+            ExprKind::Call(callee, arguments) => (Chain::Postfix, callee, tallest(arguments)),
+            ExprKind::Braces(elements) => (Chain::None, tree.expr_lists[elements][0], tallest(elements)),
+        };
+        let next = depths[next.index()];
+        let (height, length) = match chain {
+            _ if chain != next.chain => (next.height.max(others) + 1, 1),
+            Chain::Binary | Chain::Sequence => (next.height.max(others + 1), 1),
+            _ => (next.height.max(others) + 1, next.length + 1),
+        };
+        within(length.into(), MAX_NESTING, "operators", expr.span)?;
+        deepest = deepest.max(within(height, MAX_EXPRESSION_DEPTH, "this expression", expr.span)?);
+        depths.push(Depth { height, chain, length });
+    }
+    Ok(deepest.max(1))
+}
+
+fn statement_depth(tree: &Tree) -> Result<u32, TooDeep> {
+    // The height of each statement, counting all statements and counting control flow alone.
+    let mut depths: Vec<(u32, u32)> = Vec::with_capacity(tree.stmts.len());
+    let mut deepest = 0;
+    for stmt in tree.stmts.values() {
+        let tallest =
+            |ids: &[StmtId]| ids.iter().map(|id| depths[id.index()]).fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+        let ((height, control), is_control) = match stmt.kind {
+            StmtKind::Block(body) => (tallest(&tree.stmt_lists[body]), false),
+            StmtKind::Attributed(_, inner) => (tallest(&[inner]), false),
+            StmtKind::Switch { body, .. } => (tallest(&tree.stmt_lists[body]), true),
+            StmtKind::If { then, otherwise, .. } => (tallest(&[then, otherwise.unwrap_or(then)]), true),
+            StmtKind::While { body, .. } | StmtKind::DoWhile { body, .. } => (tallest(&[body]), true),
+            StmtKind::For { init, body, .. } => (tallest(&[init, body]), true),
+            _ => ((0, 0), false),
+        };
+        let control = within(control + u32::from(is_control), MAX_CONTROL_DEPTH, "control flow", stmt.span)?;
+        depths.push((height + 1, control));
+        deepest = deepest.max(height + 1);
+    }
+    Ok(deepest)
+}

@@ -33,7 +33,7 @@ impl Preprocessed {
     }
 
     /// Feeds `hasher` all that the compiler sees of the shader, and nothing of its layout, comments or macros.
-    pub fn hash(&self, hasher: &mut impl Hasher) {
+    pub fn hash_tokens(&self, hasher: &mut impl Hasher) {
         let mut line = |text: &str| {
             hasher.write(text.as_bytes());
             hasher.write(b"\n");

@@ -43,7 +43,7 @@ fn check(cases: &[(&str, &str)]) {
 
 fn hash(shader: &Preprocessed) -> u64 {
     let mut hasher = DefaultHasher::new();
-    shader.hash(&mut hasher);
+    shader.hash_tokens(&mut hasher);
     hasher.finish()
 }
 

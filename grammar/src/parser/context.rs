@@ -106,7 +106,7 @@ impl<'a> Context<'a> {
                 T::RightBrace if depth == 0 => return if self.open.is_empty() { index + 1 } else { index },
                 T::RightBrace if depth == 1 && index >= self.at && is_body => return index + 1,
                 T::RightBrace => depth -= 1,
-                T::Semicolon if may_end => return index + 1,
+                T::Semicolon if may_end && !self.is_in_parentheses(index) => return index + 1,
                 T::If | T::For | T::While | T::Do | T::Switch | T::Case | T::Return | T::Struct | T::Layout
                     if may_end && index > start && self.starts_line(index) =>
                 {
@@ -116,6 +116,16 @@ impl<'a> Context<'a> {
             }
         }
         self.lexemes.len()
+    }
+
+    /// Whether a `)` later on the line of `index` closes something before it, as in the header of a `for`.
+    fn is_in_parentheses(&self, index: usize) -> bool {
+        let line = self.lexemes[index + 1..].iter().take(64).take_while(|lexeme| !lexeme.token.starts_line());
+        let mut depth = 0;
+        line.take_while(|lexeme| !matches!(lexeme.terminal, T::LeftBrace | T::RightBrace)).any(|lexeme| {
+            depth += i32::from(lexeme.terminal == T::LeftParen) - i32::from(lexeme.terminal == T::RightParen);
+            depth < 0
+        })
     }
 
     /// The end of the `if (…)`, or the like, that holds the error.

@@ -42,9 +42,11 @@ pub(super) fn repair(
         let site = Site { context: &context, messages, expected, words, dialect, misread: &misread, work: &work };
         let Repair { mut edit, error } = site.small_repair().unwrap_or_else(|| site.skip());
 
-        // Several things can be unfinished at the end, and the preprocessor's errors leave nonsense behind.
+        // Several things can be unfinished at the end, an `if` may have been cut out, and the preprocessor's errors
+        // leave nonsense behind.
         let at_end = context.at == lexemes.len();
         let is_cascade = (at_end && reported_end)
+            || (context.is(context.at, T::Else) && context.follows(context.at, T::BadStatement))
             || lexemes[context.statement..lexemes.len().min(context.at + 1)]
                 .iter()
                 .any(|l| l.token.kind == TokenKind::Error);
@@ -147,7 +149,8 @@ impl Site<'_> {
 
     fn missing_brace(&self) -> Option<Repair> {
         let (context, at) = (self.context, self.context.at);
-        if !context.lacks_brace() {
+        let is_cut_short = at == context.lexemes.len() && context.statement < at;
+        if is_cut_short || !context.lacks_brace() {
             return None;
         }
         let close = |opener, index, goal| {
@@ -217,12 +220,12 @@ impl Site<'_> {
     fn semicolon_at_line_end(&self) -> Option<Repair> {
         let (context, at) = (self.context, self.context.at);
         // After `struct S {…}` the next line's first word passes for a variable, and the error comes one lexeme late.
-        let (index, goal) = if context.starts_line(at) || context.is(at, T::RightBrace) {
-            (at, at + 1)
+        let index = if context.starts_line(at) || context.is(at, T::RightBrace) {
+            at
         } else {
-            (at.checked_sub(1).filter(|&index| context.starts_line(index))?, at + 2)
+            at.checked_sub(1).filter(|&index| context.starts_line(index))?
         };
-        let edit = (index > context.statement).then(|| self.inserting(index, &[T::Semicolon], goal))??;
+        let edit = (index > context.statement).then(|| self.inserting(index, &[T::Semicolon], at + 1))??;
         Some(edit.because(self.messages.missing(";", index)))
     }
 

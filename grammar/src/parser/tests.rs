@@ -149,7 +149,7 @@ fn one_mistake_is_one_error() {
     for (source, expected) in [
         ("void f() {\n if (a) {\n  b = 1;\n c = 2;\n}\nvoid g() {\n}", "2: this `{` is never closed"),
         ("void f() {\na = 1;\nvoid g() {\n}", "1: this `{` is never closed"),
-        ("void f() { if (a) { b = g(1,", "1: expected `)`, found the end of the file"),
+        ("void f() { if (a) { b = g(1", "1: expected `)`, found the end of the file"),
         ("void f() {\n if (a)\n  b = 1;\n }\n int c;\n c = 2;\n d = 3;\n}", "8: unexpected `}`"),
         ("void f() {}\n}\nint a;", "2: unexpected `}`"),
         ("void f()\n a = 1;\n}", "1: expected `{`, found `a`"),

@@ -3,6 +3,7 @@
 use seedance_source::{Name, Span};
 use smallvec::SmallVec;
 
+use crate::fold::fold;
 use crate::{
     Block, Function, Inst, InstFlags, Lanes, Math, Module, Numeric, Op, Scalar, Space, Terminator, Type, Value, Values,
 };
@@ -42,12 +43,18 @@ impl<'a> Builder<'a> {
 
     /// The one result of `op`: a constant if it folds, or else that of a new instruction.
     pub fn value(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+        if let Some(folded) = fold(self.module, op, args, &[ty]) {
+            return folded[0].into();
+        }
         let inst = self.push(op, args, &[ty]);
         self.function.result(inst)
     }
 
     /// Like [`value`](Self::value), for any number of results.
     pub fn values(&mut self, op: Op, args: &[Value], types: &[Type]) -> Values {
+        if let Some(folded) = fold(self.module, op, args, types) {
+            return folded.into_iter().map(Value::from).collect();
+        }
         let inst = self.push(op, args, types);
         Values::from_slice(self.function.results(inst))
     }

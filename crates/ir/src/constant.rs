@@ -6,6 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use seedance_source::{Arena, List, Name, Pool};
 
+use crate::eval::lane;
 use crate::{Op, Scalar, Type, Types};
 
 seedance_source::handle! { pub struct Constant; }
@@ -127,23 +128,13 @@ impl Constants {
 
     /// `value` wrapped to the width of `scalar`, which is an integer or a bool.
     pub fn integer(&mut self, scalar: Scalar, value: i64) -> Constant {
-        let unused = 64 - 8 * scalar.bytes();
-        let bits = match scalar {
-            Scalar::Bool => u64::from(value != 0),
-            _ if scalar.is_signed() => (value << unused >> unused) as u64,
-            _ => (value as u64) << unused >> unused,
-        };
+        let bits = if scalar == Scalar::Bool { u64::from(value != 0) } else { lane::wrap(value as u64, scalar) };
         self.intern(Type::scalar(scalar), ConstantKind::Scalar(bits))
     }
 
     /// `value` rounded to `scalar`, which is a float.
     pub fn float(&mut self, scalar: Scalar, value: f64) -> Constant {
-        let rounded = match scalar {
-            Scalar::F16 => half::f16::from_f64(value).to_f64(),
-            Scalar::F32 => f64::from(value as f32),
-            _ => value,
-        };
-        self.intern(Type::scalar(scalar), ConstantKind::Scalar(rounded.to_bits()))
+        self.intern(Type::scalar(scalar), ConstantKind::Scalar(lane::round(value, scalar).to_bits()))
     }
 
     /// A constant of the numeric type `ty` with `value` in every component.

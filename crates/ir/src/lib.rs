@@ -8,6 +8,8 @@
 
 mod builder;
 mod constant;
+pub mod eval;
+pub mod fold;
 mod function;
 mod image;
 mod layout;

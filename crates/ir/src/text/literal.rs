@@ -1,8 +1,7 @@
 //! Scalar literals, which carry their type: `true`, `1`, `1u`, `1.0`, and with a suffix `1_u8` or `inf_f64`.
 
+use crate::eval::lane;
 use crate::{Constant, ConstantKind, Constants, Scalar, Type};
-
-const QUIET_NAN: u64 = 0x7ff8 << 48;
 
 pub(super) fn spell(scalar: Scalar, bits: u64) -> String {
     let float = f64::from_bits(bits);
@@ -11,7 +10,7 @@ pub(super) fn spell(scalar: Scalar, bits: u64) -> String {
         Scalar::U32 => return format!("{bits}u"),
         _ if scalar.is_signed() => (bits as i64).to_string(),
         _ if scalar.is_unsigned() => bits.to_string(),
-        _ if bits == QUIET_NAN => "nan".to_owned(),
+        _ if bits == lane::NAN => "nan".to_owned(),
         _ if float.is_nan() => return format!("{bits:#x}_{}", scalar.name()),
         Scalar::F64 => format!("{float:?}"),
         _ => format!("{:?}", float as f32),
@@ -32,10 +31,8 @@ pub(super) fn read(constants: &mut Constants, word: &str) -> Option<Constant> {
     if scalar.is_float() {
         return float(constants, digits, scalar);
     }
-    let (value, bits) = (integer(digits)?, 8 * scalar.bytes());
-    let least = if scalar.is_signed() { -1 << (bits - 1) } else { 0 };
-    (scalar.is_integer() && (least..least + (1 << bits)).contains(&value))
-        .then(|| constants.integer(scalar, value as i64))
+    let (value, (least, greatest)) = (integer(digits)?, lane::range(scalar));
+    (scalar.is_integer() && (least..=greatest).contains(&value)).then(|| constants.integer(scalar, value as i64))
 }
 
 fn integer(digits: &str) -> Option<i128> {
@@ -48,7 +45,7 @@ fn integer(digits: &str) -> Option<i128> {
 fn float(constants: &mut Constants, digits: &str, scalar: Scalar) -> Option<Constant> {
     let nan = match digits.strip_prefix("0x") {
         Some(hex) => u64::from_str_radix(hex, 16).ok().filter(|&bits| f64::from_bits(bits).is_nan())?,
-        None if digits == "nan" => QUIET_NAN,
+        None if digits == "nan" => lane::NAN,
         None if scalar == Scalar::F64 => return Some(constants.float(scalar, digits.parse().ok()?)),
         None => return Some(constants.float(scalar, digits.parse::<f32>().ok()?.into())),
     };

@@ -1,5 +1,6 @@
 //! Tests of the IR through its text form.
 
+mod folding;
 mod text;
 
 use seedance_ir::Module;

@@ -21,6 +21,7 @@ mod op;
 pub mod text;
 mod types;
 mod value;
+mod verify;
 
 pub use builder::Builder;
 pub use constant::{Constant, ConstantKind, Constants};
@@ -37,3 +38,4 @@ pub use op::{
 };
 pub use types::{ArrayLength, Contents, Member, Space, StructId, StructType, Type, TypeKind, Types};
 pub use value::{Value, ValueKind, Values};
+pub use verify::{VerifyError, verify};

@@ -10,3 +10,4 @@ mod spelling;
 
 pub use parse::{ParseError, parse};
 pub use print::print;
+pub(crate) use print::{describe_place, describe_value};

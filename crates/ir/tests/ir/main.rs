@@ -2,6 +2,7 @@
 
 mod folding;
 mod text;
+mod verifier;
 
 use seedance_ir::Module;
 

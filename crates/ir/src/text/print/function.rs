@@ -19,6 +19,18 @@ impl Printer<'_> {
         body.text + "}\n"
     }
 
+    /// One instruction, numbered as in the whole function, and the types of its arguments.
+    pub(super) fn instruction(&mut self, id: FunctionId, inst: Inst) -> String {
+        let function = &self.module.functions[id];
+        let mut body = BodyPrinter::new(self, function);
+        body.define_before(inst, function.body(), &mut SideTable::default());
+        let head = body.head(inst);
+        let known =
+            function.args(inst).iter().filter(|arg| arg.as_local().is_none_or(|arg| body.numbers[arg].is_some()));
+        let types: Vec<_> = known.map(|&arg| body.type_of(arg)).collect();
+        format!("`{head}` with arguments ({})", self.type_list("", &types))
+    }
+
     /// `types` after `lead`, or nothing if there are none.
     fn type_list(&mut self, lead: &str, types: &[Type]) -> String {
         if types.is_empty() { String::new() } else { lead.to_owned() + &commas(types.iter().map(|&ty| self.ty(ty))) }
@@ -101,6 +113,31 @@ impl<'a, 'm> BodyPrinter<'a, 'm> {
         self.value(value)
     }
 
+    /// Numbers the values that are printed before `target`, and returns whether it is in `block`.
+    fn define_before(&mut self, target: Inst, block: Block, seen: &mut SideTable<Block, bool>) -> bool {
+        let function = self.function;
+        if std::mem::replace(&mut seen[block], true) {
+            return false;
+        }
+        self.define_all(function.params(block));
+        for &inst in &function[block].insts {
+            if inst == target {
+                return true;
+            }
+            self.define_all(function.results(inst));
+            for nested in function.blocks_of(inst) {
+                if self.define_before(target, nested, seen) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn define_all(&mut self, values: &[Value]) -> String {
+        commas(values.iter().map(|&value| self.define(value)))
+    }
+
     fn value(&mut self, value: Value) -> String {
         match value.as_local().and_then(|local| self.numbers[local]) {
             Some(number) => format!("%{number}"),
@@ -132,7 +169,7 @@ impl<'a, 'm> BodyPrinter<'a, 'm> {
     fn head(&mut self, inst: Inst) -> String {
         let (function, results) = (self.function, self.function.results(inst));
         let types: Vec<_> = results.iter().map(|&result| self.type_of(result)).collect();
-        let mut head = commas(results.iter().map(|&result| self.define(result)));
+        let mut head = self.define_all(results);
         if !results.is_empty() {
             head += " = ";
         }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_source::Name;
 
 use super::spelling::{Quoted, flag_words, numbered};
-use crate::{Constant, Decorations, FunctionId, GlobalId, Module, Type, Value};
+use crate::{Constant, Decorations, FunctionId, GlobalId, Inst, Module, Type, Value};
 
 pub fn print(module: &Module) -> String {
     let functions = module.reachable_functions();
@@ -19,6 +19,27 @@ pub fn print(module: &Module) -> String {
     sections.extend(functions);
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
+}
+
+/// For an error message: a function, which may be malformed, and an instruction in it.
+pub(crate) fn describe_place(module: &Module, function: FunctionId, inst: Option<Inst>) -> String {
+    let mut printer = Printer::new(module);
+    let symbol = printer.function_symbol(function);
+    match inst {
+        Some(inst) => format!("in {symbol}, {}", printer.instruction(function, inst)),
+        None => format!("in {symbol}"),
+    }
+}
+
+/// For an error message: a global or a constant.
+pub(crate) fn describe_value(module: &Module, value: Value) -> String {
+    let mut printer = Printer::new(module);
+    let spelt = match value.as_global() {
+        Some(global) => printer.global(global),
+        None => printer.shared_value(value),
+    };
+    let declaration = printer.declarations.lines().last().filter(|_| spelt.starts_with('$'));
+    format!("`{}`", declaration.unwrap_or(spelt.trim_end()))
 }
 
 /// In the order of their declaration.

@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use rspirv::binary::Disassemble;
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
+use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{GlslStd450Op, Op, Word};
 
@@ -25,20 +25,64 @@ impl fmt::Display for MalformedModule {
 impl std::error::Error for MalformedModule {}
 
 pub fn disassemble(words: &[u32]) -> Result<String, MalformedModule> {
-    let module = dr::load_words(words).map_err(|error| MalformedModule(error.to_string()))?;
-    let mut printer = Printer::default();
-    for inst in module.debug_names.iter().chain(&module.ext_inst_imports).chain(&module.types_global_values) {
-        printer.learn(inst);
-    }
+    let (mut module, mut printer) = (Listing::default(), Printer::default());
+    let words = unwrap_constant_operations(words, &mut printer.constant_operations);
+    parse_words(&words, &mut module).map_err(|error| MalformedModule(error.to_string()))?;
+    module.insts.iter().for_each(|inst| printer.learn(inst));
     let mut text = String::from("; SPIR-V\n");
     if let Some(header) = &module.header {
         let (major, minor) = header.version();
         text += &format!("; Version: {major}.{minor}\n; Generator: Seedance\n; Bound: {}\n", header.bound);
     }
-    for inst in module.all_inst_iter() {
+    for inst in &module.insts {
         printer.print(inst, &mut text);
     }
     Ok(text)
+}
+
+/// rspirv reads only one literal of the operation in an `OpSpecConstantOp`, so it is given the operation itself.
+fn unwrap_constant_operations(words: &[u32], ids: &mut FxHashSet<Word>) -> Vec<u32> {
+    const HEADER: usize = 5;
+    let (header, mut rest) = words.split_at(words.len().min(HEADER));
+    let mut unwrapped = header.to_vec();
+    while let Some(&first) = rest.first() {
+        let (inst, after) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
+        match *inst {
+            [_, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
+                ids.insert(id);
+                unwrapped.extend([((first >> 16) - 1) << 16 | op, ty, id].iter().chain(operands));
+            }
+            _ => unwrapped.extend(inst),
+        }
+        rest = after;
+    }
+    unwrapped
+}
+
+#[derive(Default)]
+struct Listing {
+    header: Option<ModuleHeader>,
+    insts: Vec<Instruction>,
+}
+
+impl Consumer for Listing {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+        self.header = Some(header);
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, inst: Instruction) -> ParseAction {
+        self.insts.push(inst);
+        ParseAction::Continue
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +127,7 @@ struct Printer {
     /// How literals are spelt, for each numeric type and each value of one.
     numbers: FxHashMap<Word, Number>,
     glsl_set: Option<Word>,
+    constant_operations: FxHashSet<Word>,
 }
 
 impl Printer {
@@ -140,11 +185,16 @@ impl Printer {
 
     fn print(&mut self, inst: &Instruction, text: &mut String) {
         let result = inst.result_id.map_or_else(String::new, |id| format!("%{} = ", self.id(id)));
-        *text += &format!("{result:>INDENT$}Op{}", inst.class.opname);
-        if let (Some(id), Some(ty)) = (inst.result_id, inst.result_type) {
-            *text += &format!(" %{}", self.id(ty));
-            self.numbers.extend(self.numbers.get(&ty).map(|&number| (id, number)));
-        }
+        let name = inst.class.opname;
+        let head = match inst.result_id.zip(inst.result_type) {
+            Some((id, ty)) => {
+                self.numbers.extend(self.numbers.get(&ty).map(|&number| (id, number)));
+                let (ty, constant) = (self.id(ty), self.constant_operations.contains(&id));
+                if constant { format!("SpecConstantOp %{ty} {name}") } else { format!("{name} %{ty}") }
+            }
+            None => name.into(),
+        };
+        *text += &format!("{result:>INDENT$}Op{head}");
         for operand in &inst.operands {
             text.push(' ');
             *text += &self.operand(inst, operand);
@@ -167,7 +217,6 @@ impl Printer {
             Operand::LiteralBit32(bits) => literal(bits.into()),
             Operand::LiteralBit64(bits) => literal(bits),
             Operand::LiteralString(ref string) => format!("\"{}\"", string.replace('\\', "\\\\").replace('"', "\\\"")),
-            Operand::LiteralSpecConstantOpInteger(op) => format!("{op:?}"),
             Operand::LiteralExtInstInteger(number) if first == self.glsl_set => {
                 GlslStd450Op::from_u32(number).map_or_else(|| number.to_string(), |op| format!("{op:?}"))
             }

@@ -1,0 +1,182 @@
+//! Which capabilities and extensions each feature needs.
+
+use rustc_hash::FxHashSet;
+use seedance_ir::{BuiltIn, Dim, ImageFormat, ImageType, ImageUse, Scalar, Space, Stage, Type, TypeKind};
+use smallvec::SmallVec;
+use spirv::Capability::{self, *};
+use spirv::{Op, StorageClass};
+
+use super::Writer;
+use super::section::Section;
+use crate::SpirvVersion::{self, V1_3, V1_5, V1_6};
+
+#[derive(Default)]
+pub(super) struct Requirements {
+    /// Sorted.
+    capabilities: SmallVec<[Capability; 8]>,
+    extensions: Vec<&'static str>,
+}
+
+impl Requirements {
+    pub(super) fn write(&self, section: &mut Section) {
+        for &capability in &self.capabilities {
+            section.inst(Op::Capability, &[capability as u32], &[]);
+        }
+        for extension in &self.extensions {
+            section.inst_with_string(Op::Extension, &[], extension, &[]);
+        }
+    }
+}
+
+/// The extension that brings a capability, and the version that made it core.
+fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVersion>)> {
+    Some(match capability {
+        DrawParameters => ("SPV_KHR_shader_draw_parameters", Some(V1_3)),
+        MultiView => ("SPV_KHR_multiview", Some(V1_3)),
+        DeviceGroup => ("SPV_KHR_device_group", Some(V1_3)),
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", Some(V1_3)),
+        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
+            ("SPV_KHR_8bit_storage", Some(V1_5))
+        }
+        ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", Some(V1_5)),
+        DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(V1_6)),
+        SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", None),
+        SubgroupBallotKHR => ("SPV_KHR_shader_ballot", None),
+        ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),
+        Int64ImageEXT => ("SPV_EXT_shader_image_int64", None),
+        AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", None),
+        AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => ("SPV_EXT_shader_atomic_float_min_max", None),
+        _ => return None,
+    })
+}
+
+impl Writer<'_> {
+    pub(super) fn require(&mut self, capability: Capability) {
+        let Err(position) = self.requirements.capabilities.binary_search(&capability) else { return };
+        self.requirements.capabilities.insert(position, capability);
+        if let Some((extension, core)) = extension_of(capability)
+            && !core.is_some_and(|version| self.since(version))
+            && !self.requirements.extensions.contains(&extension)
+        {
+            self.requirements.extensions.push(extension);
+        }
+    }
+
+    pub(super) fn require_scalar(&mut self, scalar: Scalar) {
+        self.require(match scalar {
+            Scalar::I8 | Scalar::U8 => Int8,
+            Scalar::I16 | Scalar::U16 => Int16,
+            Scalar::I64 | Scalar::U64 => Int64,
+            Scalar::F16 => Float16,
+            Scalar::F64 => Float64,
+            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => return,
+        });
+    }
+
+    /// For the 8- and 16-bit numbers in a global, whose type is already declared.
+    pub(super) fn require_narrow_storage(&mut self, space: Space, ty: Type) {
+        if !self.requirements.capabilities.iter().any(|capability| matches!(capability, Int8 | Int16 | Float16)) {
+            return;
+        }
+        let (eight, sixteen) = match (space, self.storage_class(space)) {
+            (Space::Buffer, StorageClass::StorageBuffer) => (Some(StorageBuffer8BitAccess), StorageBuffer16BitAccess),
+            (Space::Buffer, _) => (Some(UniformAndStorageBuffer8BitAccess), StorageBuffer16BitAccess),
+            (Space::Uniform, _) => (Some(UniformAndStorageBuffer8BitAccess), UniformAndStorageBuffer16BitAccess),
+            (Space::PushConstant, _) => (Some(StoragePushConstant8), StoragePushConstant16),
+            (Space::Input | Space::Output, _) => (None, StorageInputOutput16),
+            _ => return,
+        };
+        let types = &self.module.types;
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            match types.kind(types.innermost(ty)) {
+                TypeKind::Numeric(numeric) if numeric.scalar.bytes() == 2 => self.require(sixteen),
+                TypeKind::Numeric(numeric) if numeric.scalar.bytes() == 1 => {
+                    eight.into_iter().for_each(|c| self.require(c))
+                }
+                TypeKind::Struct(id) if seen.insert(id) => pending.extend(types[id].members.iter().map(|m| m.ty)),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn require_built_in(&mut self, built_in: BuiltIn) {
+        use BuiltIn as B;
+        use Stage::{Fragment, TessControl, TessEvaluation, Vertex};
+        let stage = self.module.entry.stage;
+        let before_geometry = matches!(stage, Vertex | TessControl | TessEvaluation);
+        self.require(match built_in {
+            B::ClipDistance => ClipDistance,
+            B::CullDistance => CullDistance,
+            B::PointSize if stage == Stage::Geometry => GeometryPointSize,
+            B::PointSize if stage != Vertex => TessellationPointSize,
+            B::Layer | B::ViewportIndex if before_geometry && !self.since(V1_5) => ShaderViewportIndexLayerEXT,
+            B::Layer if before_geometry => ShaderLayer,
+            B::ViewportIndex if before_geometry => ShaderViewportIndex,
+            B::ViewportIndex => MultiViewport,
+            B::Layer | B::PrimitiveId if stage == Fragment => Geometry,
+            B::SampleId | B::SamplePosition => SampleRateShading,
+            B::BaseVertex | B::BaseInstance | B::DrawIndex => DrawParameters,
+            B::ViewIndex => MultiView,
+            B::DeviceIndex => DeviceGroup,
+            B::SubgroupSize | B::SubgroupLocalInvocationId if !self.since(V1_3) => SubgroupBallotKHR,
+            B::SubgroupSize | B::SubgroupLocalInvocationId | B::SubgroupId | B::NumSubgroups => GroupNonUniform,
+            _ => return,
+        });
+    }
+
+    pub(super) fn require_image(&mut self, image: ImageType) {
+        let storage = image.usage != ImageUse::Sampled;
+        let either = |sampled, stored| if storage { stored } else { sampled };
+        match image.dim {
+            Dim::D1 => self.require(either(Sampled1D, Image1D)),
+            Dim::Rect => self.require(either(SampledRect, ImageRect)),
+            Dim::Buffer => self.require(either(SampledBuffer, ImageBuffer)),
+            Dim::Cube if image.arrayed => self.require(either(SampledCubeArray, ImageCubeArray)),
+            Dim::Subpass => return self.require(InputAttachment),
+            Dim::D2 | Dim::D3 | Dim::Cube => {}
+        }
+        if image.texel.bytes() == 8 {
+            self.require(Int64ImageEXT);
+        }
+        let ImageUse::Storage(format) = image.usage else { return };
+        if image.multisampled {
+            self.require(StorageImageMultisample);
+        }
+        if image.multisampled && image.arrayed {
+            self.require(ImageMSArray);
+        }
+        if is_extended(format) {
+            self.require(StorageImageExtendedFormats);
+        }
+    }
+
+    /// For choosing among an array of descriptors by an index that differs between invocations.
+    pub(super) fn require_non_uniform_indexing(&mut self, space: Space, array: Type) {
+        let types = &self.module.types;
+        let image = types.as_image(types.innermost(array)).map(|image| (image.dim, image.usage));
+        self.require(match (space, image) {
+            (Space::Uniform, _) => UniformBufferArrayNonUniformIndexing,
+            (Space::Buffer, _) => StorageBufferArrayNonUniformIndexing,
+            (_, Some((Dim::Subpass, _))) => InputAttachmentArrayNonUniformIndexing,
+            (_, Some((Dim::Buffer, ImageUse::Sampled))) => UniformTexelBufferArrayNonUniformIndexing,
+            (_, Some((Dim::Buffer, _))) => StorageTexelBufferArrayNonUniformIndexing,
+            (_, Some((_, ImageUse::Storage(_)))) => StorageImageArrayNonUniformIndexing,
+            (Space::Handle, _) => SampledImageArrayNonUniformIndexing,
+            _ => return,
+        });
+    }
+}
+
+#[rustfmt::skip]
+fn is_extended(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    !matches!(
+        format,
+        Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm
+            | Rgba32i | Rgba16i | Rgba8i | R32i | R64i | Rgba32ui | Rgba16ui | Rgba8ui | R32ui | R64ui
+    )
+}

@@ -1,0 +1,146 @@
+//! Declares constants, specialization constants and the operations on them.
+
+use seedance_ir::{Constant, ConstantKind, InstFlags, Numeric, Scalar, Type};
+use smallvec::SmallVec;
+use spirv::{Decoration, Op};
+
+use super::types::Ids;
+use super::{Id, Operand, Writer};
+use crate::codes;
+
+/// The words of a number, given as [`ConstantKind::Scalar`] holds it.
+pub(super) fn literal(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
+    let bits = match scalar {
+        Scalar::F16 => half::f16::from_f64(f64::from_bits(bits)).to_bits().into(),
+        Scalar::F32 => (f64::from_bits(bits) as f32).to_bits().into(),
+        _ => bits,
+    };
+    SmallVec::from_buf_and_len([bits as u32, (bits >> 32) as u32], scalar.bytes().div_ceil(4) as usize)
+}
+
+impl Writer<'_> {
+    #[inline]
+    pub(super) fn constant(&mut self, constant: Constant) -> Id {
+        if self.constant_ids[constant] == 0 {
+            self.declare_with_parts(constant);
+        }
+        self.constant_ids[constant]
+    }
+
+    pub(super) fn uint(&mut self, value: u32) -> Id {
+        self.scalar(Scalar::U32, value.into())
+    }
+
+    /// `number` in every lane of a scalar or vector.
+    pub(super) fn filled(&mut self, shape: Numeric, number: u32) -> Id {
+        if number == 0 && !shape.is_scalar() {
+            return self.null(shape.into());
+        }
+        let lane = self
+            .scalar(shape.scalar, if shape.scalar.is_float() { f64::from(number).to_bits() } else { number.into() });
+        if shape.is_scalar() {
+            return lane;
+        }
+        let ty = self.ty(shape.into());
+        self.intern(Op::ConstantComposite, Some(ty), &[lane; 4][..shape.rows.into()])
+    }
+
+    fn null(&mut self, ty: Type) -> Id {
+        let ty = self.ty(ty);
+        self.intern(Op::ConstantNull, Some(ty), &[])
+    }
+
+    fn scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
+        let ty = Some(self.ty(Type::scalar(scalar)));
+        match scalar {
+            Scalar::Bool => self.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
+            _ => self.intern(Op::Constant, ty, &literal(scalar, bits)),
+        }
+    }
+
+    /// Depth first with a stack of its own, because a chain of derived constants can be of any length.
+    fn declare_with_parts(&mut self, root: Constant) {
+        let constants = &self.module.constants;
+        let mut path = SmallVec::<[_; 8]>::from_slice(&[(root, 0)]);
+        while let Some((constant, done)) = path.pop() {
+            let parts = match constants.kind(constant) {
+                ConstantKind::Composite(_) if constants.is_zero(constant) => &[],
+                ConstantKind::Composite(parts) | ConstantKind::Derived { args: parts, .. } => parts,
+                _ => &[],
+            };
+            match (done..parts.len()).find(|&index| self.constant_ids[parts[index]] == 0) {
+                Some(index) => path.extend([(constant, index + 1), (parts[index], 0)]),
+                None => self.constant_ids[constant] = self.declare_constant(constant),
+            }
+        }
+    }
+
+    fn declare_constant(&mut self, constant: Constant) -> Id {
+        let constants = &self.module.constants;
+        let ty = constants.ty(constant);
+        match constants.kind(constant) {
+            ConstantKind::Scalar(bits) => self.scalar(ty.component().expect("a scalar"), bits),
+            ConstantKind::Composite(parts) if !constants.is_zero(constant) => {
+                let specialized = constants.is_specialized(constant);
+                let op = if specialized { Op::SpecConstantComposite } else { Op::ConstantComposite };
+                let (ty, parts): (_, Ids) = (self.ty(ty), parts.iter().map(|&part| self.constant_ids[part]).collect());
+                self.intern(op, Some(ty), &parts)
+            }
+            ConstantKind::Composite(_) | ConstantKind::Zero => self.null(ty),
+            ConstantKind::Specializable { id: number, name, default } => {
+                let id = self.specializable(default);
+                self.decorate(id, Decoration::SpecId, &[number]);
+                self.name(id, name);
+                id
+            }
+            ConstantKind::Derived { op, args, .. } => {
+                let operand = |&arg| Operand { id: self.constant_ids[arg], ty: constants.ty(arg) };
+                let args: SmallVec<[Operand; 4]> = args.iter().map(operand).collect();
+                let outer = (self.in_constant, self.flags);
+                (self.in_constant, self.flags) = (true, InstFlags::empty());
+                let id = self.operation(op, &args, ty);
+                (self.in_constant, self.flags) = outer;
+                id
+            }
+        }
+    }
+
+    fn specializable(&mut self, default: Constant) -> Id {
+        let constants = &self.module.constants;
+        let ty = Some(self.ty(constants.ty(default)));
+        match (constants.ty(default).component(), constants.kind(default)) {
+            (Some(Scalar::Bool), ConstantKind::Scalar(0)) => self.declare(Op::SpecConstantFalse, ty, &[]),
+            (Some(Scalar::Bool), _) => self.declare(Op::SpecConstantTrue, ty, &[]),
+            (Some(scalar), ConstantKind::Scalar(bits)) => self.declare(Op::SpecConstant, ty, &literal(scalar, bits)),
+            _ => unreachable!("a specialization constant is a scalar"),
+        }
+    }
+
+    /// `op` as a specialization constant.
+    pub(super) fn constant_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
+        if op == Op::CompositeConstruct {
+            return self.intern(Op::SpecConstantComposite, Some(ty), operands);
+        }
+        if !is_constant_operation(op) {
+            let message = format!("SPIR-V cannot compute a specialization constant with `Op{op:?}`");
+            self.fail(codes::NOT_EXPRESSIBLE.at(self.span, message));
+        }
+        let operands: Ids = [op as u32].into_iter().chain(operands.iter().copied()).collect();
+        self.intern(Op::SpecConstantOp, Some(ty), &operands)
+    }
+}
+
+/// What `OpSpecConstantOp` takes in a shader.
+#[rustfmt::skip]
+fn is_constant_operation(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        SConvert | UConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SMod
+            | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical | BitwiseOr | BitwiseXor | BitwiseAnd
+            | VectorShuffle | CompositeExtract | CompositeInsert | Select
+            | LogicalOr | LogicalAnd | LogicalNot | LogicalEqual | LogicalNotEqual | IEqual | INotEqual
+            | ULessThan | SLessThan | UGreaterThan | SGreaterThan
+            | ULessThanEqual | SLessThanEqual | UGreaterThanEqual | SGreaterThanEqual
+    )
+}

@@ -70,7 +70,7 @@ impl SourceFile {
     }
 
     /// The line, counted from 0, that holds byte `offset`.
-    pub(crate) fn line_index(&self, offset: usize) -> usize {
+    pub fn line_index(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start as usize <= offset).saturating_sub(1)
     }
 

@@ -43,7 +43,7 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
     reflection
 }
 
-fn stage(stage: ir::Stage) -> Stage {
+pub(crate) fn stage(stage: ir::Stage) -> Stage {
     match stage {
         ir::Stage::Vertex => Stage::Vertex,
         ir::Stage::TessControl => Stage::TessControl,

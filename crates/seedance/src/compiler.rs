@@ -1,0 +1,218 @@
+//! The options, and the four things that can be done with a shader.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use seedance_preprocess::Define;
+
+use crate::include::{Callback, Search};
+use crate::pipeline::Session;
+use crate::{
+    Diagnostic, Error, GlslVersion, Include, Listing, Optimization, Shader, Source, SpirvVersion, Validation,
+    VulkanVersion, Warnings,
+};
+
+/// A set of options to compile with. The defaults are glslc's. It is cheap to make and to clone.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Compiler {
+    pub(crate) defines: Vec<Define>,
+    pub(crate) search: Search,
+    pub(crate) glsl_version: Option<GlslVersion>,
+    pub(crate) language: seedance_glsl::Options,
+    pub(crate) invert_y: bool,
+    pub(crate) nan_clamp: bool,
+    pub(crate) entry_point: Option<String>,
+    pub(crate) optimization: Optimization,
+    pub(crate) preserve_bindings: bool,
+    pub(crate) target_env: VulkanVersion,
+    pub(crate) spirv_version: Option<SpirvVersion>,
+    pub(crate) debug_info: bool,
+    pub(crate) validation: Validation,
+    pub(crate) warnings: Warnings,
+}
+
+/// # Compiling
+///
+/// No input makes these panic. Should the compiler itself fail, the [`Error`] says `internal compiler error`.
+impl Compiler {
+    /// Compiles `source` to SPIR-V.
+    pub fn compile(&self, source: &Source) -> Result<Shader, Error> {
+        let ((module, binary), remarks) = Session::run(self, source, |session| {
+            session.front(|session, mut unit| {
+                session.lower_lighting(&mut unit.module)?;
+                session.optimize(&mut unit.module);
+                let words = session.emit(&unit)?;
+                let binary = session.validate(&unit.module, words)?;
+                Some((unit.module, binary))
+            })
+        })?;
+        Ok(Shader::new(module, binary, remarks))
+    }
+
+    /// Finds what is wrong with `source`, without optimizing or validating it. Success gives the warnings.
+    pub fn check(&self, source: &Source) -> Result<Vec<Diagnostic>, Error> {
+        let (_, remarks) = Session::run(self, source, |session| {
+            session.front(|session, mut unit| {
+                session.lower_lighting(&mut unit.module)?;
+                session.emit(&unit)
+            })
+        })?;
+        Ok(remarks.diagnostics)
+    }
+
+    /// Gives `source` with its includes and macros expanded. It needs no stage.
+    ///
+    /// ```
+    /// use seedance::{Compiler, Source};
+    ///
+    /// let listing = Compiler::new().define("N", "4").preprocess(&Source::text("a.glsl", "float a[N];"))?;
+    /// assert_eq!(listing.text(), "float a[4];\n");
+    /// # Ok::<(), seedance::Error>(())
+    /// ```
+    pub fn preprocess(&self, source: &Source) -> Result<Listing, Error> {
+        let (text, remarks) = Session::run(self, source, Session::preprocessed_text)?;
+        Ok(Listing { text, remarks })
+    }
+
+    /// Gives `source` in the Seedance IR: as it was written, or if there is any [`Optimization`], as it would be
+    /// emitted. The text is for people to read, and may change in any release.
+    pub fn ir(&self, source: &Source) -> Result<Listing, Error> {
+        let (text, remarks) = Session::run(self, source, |session| {
+            session.front(|session, mut unit| {
+                if self.optimization != Optimization::None {
+                    session.lower_lighting(&mut unit.module)?;
+                    session.optimize(&mut unit.module);
+                }
+                Some(seedance_ir::text::print(&unit.module))
+            })
+        })?;
+        Ok(Listing { text, remarks })
+    }
+}
+
+/// # Options
+impl Compiler {
+    /// Vulkan 1.0, no optimization, no macros and no include folders.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the version of Vulkan to compile for.
+    pub fn target_env(self, target_env: VulkanVersion) -> Self {
+        Self { target_env, ..self }
+    }
+
+    /// Sets the version of SPIR-V, which is otherwise the newest that the target environment has.
+    pub fn spirv_version(self, version: SpirvVersion) -> Self {
+        Self { spirv_version: Some(version), ..self }
+    }
+
+    /// Sets what to optimize for. An optimized module has no names unless it has [`debug_info`](Self::debug_info).
+    pub fn optimization(self, optimization: Optimization) -> Self {
+        Self { optimization, ..self }
+    }
+
+    /// Puts the source, its file names and its line numbers in the module.
+    pub fn debug_info(self, debug_info: bool) -> Self {
+        Self { debug_info, ..self }
+    }
+
+    /// Defines a macro, or gives one that was defined here a new value. It may have parameters: `SQUARE(x)`.
+    pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.defines.push(Define { name: name.into(), value: Some(value.into()) });
+        self
+    }
+
+    /// Takes back an earlier [`define`](Self::define).
+    pub fn undefine(mut self, name: impl Into<String>) -> Self {
+        self.defines.push(Define { name: name.into(), value: None });
+        self
+    }
+
+    /// Adds a folder to look in for included files, after those that were added before. `#include "…"` first looks
+    /// beside the file that holds it.
+    pub fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.search.folders.push(folder.into());
+        self
+    }
+
+    /// Has `callback` asked for each included file before any folder is. It answers with a file or a text, with
+    /// `None` to go on to the folders, or with an error to refuse the `#include`. It runs on the calling thread.
+    ///
+    /// ```
+    /// use seedance::{Compiler, Source};
+    ///
+    /// let compiler = Compiler::new().include_with(|include| {
+    ///     Ok((include.name() == "size.h").then(|| Source::text("size.h", "const uint SIZE = 64;")))
+    /// });
+    /// let text = "#version 450
+    ///     #include <size.h>
+    ///     layout(local_size_x = SIZE) in;
+    ///     void main() {}";
+    /// let shader = compiler.compile(&Source::text("a.comp", text))?;
+    /// assert!(shader.assembly().contains("LocalSize 64 1 1"));
+    /// # Ok::<(), seedance::Error>(())
+    /// ```
+    pub fn include_with<F>(mut self, callback: F) -> Self
+    where
+        F: Fn(&Include<'_>) -> io::Result<Option<Source>> + Send + Sync + 'static,
+    {
+        self.search.callback = Some(Callback(Arc::new(callback)));
+        self
+    }
+
+    /// Compiles as this version of GLSL, whatever `#version` says.
+    pub fn glsl_version(self, version: GlslVersion) -> Self {
+        Self { glsl_version: Some(version), ..self }
+    }
+
+    /// Accepts OpenGL-style source, with loose uniforms and no bindings or locations, in any version of GLSL.
+    pub fn relaxed(mut self, relaxed: bool) -> Self {
+        self.language.relaxed = relaxed;
+        self
+    }
+
+    /// Gives a binding to each resource that has none.
+    pub fn auto_bind_uniforms(mut self, auto_bind_uniforms: bool) -> Self {
+        self.language.auto_bind_uniforms = auto_bind_uniforms;
+        self
+    }
+
+    /// Gives a location to each input and output that has none.
+    pub fn auto_map_locations(mut self, auto_map_locations: bool) -> Self {
+        self.language.auto_map_locations = auto_map_locations;
+        self
+    }
+
+    /// Keeps unused resources in an optimized module.
+    pub fn preserve_bindings(self, preserve_bindings: bool) -> Self {
+        Self { preserve_bindings, ..self }
+    }
+
+    /// Negates the y of the position that a vertex, tessellation evaluation or geometry shader puts out.
+    pub fn invert_y(self, invert_y: bool) -> Self {
+        Self { invert_y, ..self }
+    }
+
+    /// Makes `min`, `max` and `clamp` prefer a number to a NaN.
+    pub fn nan_clamp(self, nan_clamp: bool) -> Self {
+        Self { nan_clamp, ..self }
+    }
+
+    /// Exports the shader's `main` under another name.
+    pub fn entry_point(self, name: impl Into<String>) -> Self {
+        Self { entry_point: Some(name.into()), ..self }
+    }
+
+    /// Sets what becomes of warnings.
+    pub fn warnings(self, warnings: Warnings) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// Sets whether modules are validated.
+    pub fn validation(self, validation: Validation) -> Self {
+        Self { validation, ..self }
+    }
+}

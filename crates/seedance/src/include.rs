@@ -1,0 +1,146 @@
+//! Finding included files.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use seedance_preprocess::{IncludeKind, IncludeRequest, IncludedFile, Includer};
+
+use crate::Source;
+
+/// An `#include`, as the callback of [`Compiler::include_with`](crate::Compiler::include_with) sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Include<'a> {
+    name: &'a str,
+    kind: IncludeKind,
+    includer: &'a Path,
+}
+
+impl<'a> Include<'a> {
+    /// What stands between the quotes or the angle brackets.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Whether it is written `"name"` and not `<name>`.
+    pub fn is_quoted(&self) -> bool {
+        self.kind == IncludeKind::Quoted
+    }
+
+    /// The [`Source::path`] of the file or text that holds the directive.
+    pub fn includer(&self) -> &'a Path {
+        self.includer
+    }
+}
+
+type CallbackFn = dyn Fn(&Include<'_>) -> io::Result<Option<Source>> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Callback(pub(crate) Arc<CallbackFn>);
+
+impl fmt::Debug for Callback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Callback")
+    }
+}
+
+/// The places that included files come from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Search {
+    pub(crate) callback: Option<Callback>,
+    pub(crate) folders: Vec<PathBuf>,
+}
+
+struct Found {
+    source: Source,
+    contents: Vec<u8>,
+}
+
+impl Found {
+    fn read(source: Source) -> io::Result<Self> {
+        match source.read() {
+            Ok(contents) => Ok(Self { contents: contents.into_owned(), source }),
+            Err(error) => Err(io::Error::new(error.kind(), format!("cannot read `{}`: {error}", source.name()))),
+        }
+    }
+}
+
+impl Search {
+    /// Asks each provider of files in turn.
+    fn find(&self, include: &Include<'_>) -> io::Result<Found> {
+        if let Some(Callback(callback)) = &self.callback
+            && let Some(source) = callback(include)?
+        {
+            return Found::read(source);
+        }
+        self.find_in_folders(include)
+    }
+
+    fn find_in_folders(&self, include: &Include<'_>) -> io::Result<Found> {
+        let needs_no_folder = include.is_quoted() || Path::new(include.name).is_absolute();
+        let beside = needs_no_folder.then(|| include.includer.parent().unwrap_or(include.includer));
+        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        let mut tried = Vec::new();
+        for path in folders.map(|folder| folder.join(include.name)) {
+            match Found::read(Source::file(&path)) {
+                Err(error) if is_absence(&error) => tried.push(path),
+                found => return found,
+            }
+        }
+        let tried: Vec<_> = tried.iter().map(|path| format!("`{}`", path.display())).collect();
+        Err(io::Error::other(if tried.is_empty() {
+            "`<…>` is looked for only in include folders, and none was given with `-I`".to_owned()
+        } else {
+            format!("there is no file {}", tried.join(" or "))
+        }))
+    }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory)
+}
+
+/// Serves the `#include`s of one shader, and remembers which files it read.
+pub(crate) struct Resolver<'a> {
+    search: &'a Search,
+    shader: &'a Source,
+    /// The preprocessor knows files by name, and a name cannot spell every path.
+    paths: RefCell<FxHashMap<String, PathBuf>>,
+    files: RefCell<Vec<PathBuf>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(search: &'a Search, shader: &'a Source) -> Self {
+        Self { search, shader, paths: RefCell::default(), files: RefCell::default() }
+    }
+
+    pub(crate) fn into_files(self) -> Vec<PathBuf> {
+        self.files.into_inner()
+    }
+
+    /// What all the paths to a file have in common, for `#pragma once`. The shader itself goes by its name.
+    fn identity(&self, source: &Source) -> Option<String> {
+        let canonical = |source: &Source| source.is_file().then(|| source.path().canonicalize().ok()).flatten();
+        let path = canonical(source)?;
+        let is_shader = source.path().file_name() == self.shader.path().file_name()
+            && canonical(self.shader).is_some_and(|shader| shader == path);
+        Some(if is_shader { self.shader.name() } else { Source::file(path).name() })
+    }
+}
+
+impl Includer for Resolver<'_> {
+    fn include(&self, request: &IncludeRequest<'_>) -> Result<IncludedFile, String> {
+        let mut paths = self.paths.borrow_mut();
+        let includer = paths.get(request.requester).map_or(self.shader.path(), PathBuf::as_path);
+        let include = Include { name: request.name, kind: request.kind, includer };
+        let Found { source, contents } = self.search.find(&include).map_err(|error| error.to_string())?;
+        let name = source.name();
+        if paths.insert(name.clone(), source.path().to_owned()).is_none() && source.is_file() {
+            self.files.borrow_mut().push(source.path().to_owned());
+        }
+        Ok(IncludedFile { name, identity: self.identity(&source), contents: contents.into() })
+    }
+}

@@ -1,0 +1,116 @@
+//! From bytes to SSA.
+
+use seedance_grammar::{MAX_NAME_BYTES, ast};
+use seedance_ir::{self as ir, Module};
+use seedance_preprocess::Preprocessed;
+use seedance_source::{Span, closest};
+
+use super::stack::Demand;
+use super::{Session, Unit};
+use crate::include::Resolver;
+use crate::stage::{STAGES, StageForms};
+use crate::{Stage, codes, stage_named};
+
+/// A parsed shader. Up to here, no step recurses deeply.
+struct Syntax {
+    tree: ast::Tree,
+    unit: seedance_glsl::Unit,
+    stack: Demand,
+}
+
+impl Session<'_> {
+    /// Runs the whole front end and then `rest`, on a stack that is large enough for this shader.
+    pub(crate) fn front<T: Send>(&mut self, rest: impl FnOnce(&mut Self, Unit) -> Option<T> + Send) -> Option<T> {
+        let preprocessed = self.preprocess()?;
+        let syntax = self.parse(preprocessed)?;
+        let outcome = syntax.stack.run(|| self.lower(syntax).and_then(|unit| rest(self, unit)));
+        outcome.unwrap_or_else(|error| self.fail(&codes::NO_THREAD, format!("cannot start a thread: {error}")))
+    }
+
+    pub(crate) fn preprocessed_text(&mut self) -> Option<String> {
+        let preprocessed = self.preprocess()?;
+        let text = preprocessed.text();
+        self.sources = preprocessed.sources;
+        Some(text)
+    }
+
+    /// The caller moves the result's source map into the session when it has no more use for it.
+    fn preprocess(&mut self) -> Option<Preprocessed> {
+        let (source, name) = (self.source, self.source.name());
+        let bytes = match source.read() {
+            Ok(bytes) => bytes,
+            Err(error) => return self.fail(&codes::UNREADABLE, format!("cannot read `{name}`: {error}")),
+        };
+        let resolver = Resolver::new(&self.options.search, source);
+        let options = seedance_preprocess::Options {
+            defines: &self.options.defines,
+            forced_dialect: self.options.glsl_version.map(|version| version.0),
+            stage: source.stage.or_else(|| source.implied_stage()).and_then(StageForms::of).map(|forms| forms.pragma),
+            includer: Some(&resolver),
+        };
+        let preprocessed = seedance_preprocess::preprocess(&name, &bytes, &options, &mut self.diagnostics);
+        self.included_files = resolver.into_files();
+        Some(preprocessed)
+    }
+
+    fn parse(&mut self, preprocessed: Preprocessed) -> Option<Syntax> {
+        let stage = preprocessed.is_complete.then(|| self.stage(&preprocessed)).flatten();
+        let Preprocessed { tokens, dialect, names, sources, pragmas, .. } = preprocessed;
+        self.sources = sources;
+        let unit =
+            seedance_glsl::Unit { names, dialect, stage: stage?, invariant_all: pragmas.invariant_all.is_some() };
+        let tree = seedance_grammar::parse(&tokens, &dialect, &unit.names, &mut self.diagnostics);
+        Some(Syntax { stack: Demand { depth: tree.depth, tokens: tokens.len() }, tree, unit })
+    }
+
+    fn stage(&mut self, preprocessed: &Preprocessed) -> Option<ir::Stage> {
+        let stage = match (self.source.stage, preprocessed.pragmas.shader_stage) {
+            (Some(stage), _) => Some(stage),
+            (None, Some(word)) => Some(self.pragma_stage(&preprocessed.names[word.name], word.span)?),
+            (None, None) => self.source.implied_stage(),
+        };
+        stage.and_then(StageForms::of).map(|forms| forms.ir).or_else(|| {
+            let message = format!("the stage of `{}` is not known", self.source.name());
+            let help =
+                "give it an extension such as `.frag`, a `#pragma shader_stage(fragment)`, or `-fshader-stage=frag`";
+            self.diagnostics.report(codes::NO_STAGE.at(Span::NONE, message).help(help));
+            None
+        })
+    }
+
+    fn pragma_stage(&mut self, word: &str, span: Span) -> Option<Stage> {
+        stage_named(word).or_else(|| {
+            let known = STAGES.iter().map(|forms| forms.pragma);
+            let error = codes::NO_STAGE.at(span, format!("the stage `{word}` is not supported"));
+            let error = error.note(format!("the stages are {}", known.clone().collect::<Vec<_>>().join(", ")));
+            self.diagnostics.report(error.did_you_mean(closest(word, known)));
+            None
+        })
+    }
+
+    /// Runs after syntax errors too, so that one run finds the errors of both kinds.
+    fn lower(&mut self, Syntax { tree, unit, .. }: Syntax) -> Option<Unit> {
+        let dialect = unit.dialect;
+        let mut module = seedance_glsl::lower(&tree, unit, &self.options.language, &mut self.diagnostics)?;
+        drop(tree);
+        debug_assert_eq!(ir::verify(&module), Ok(()));
+        self.rename_entry_point(&mut module)?;
+        if self.options.invert_y {
+            seedance_passes::invert_y(&mut module);
+        }
+        if self.options.nan_clamp {
+            seedance_passes::nan_clamp(&mut module);
+        }
+        seedance_passes::prepare(&mut module);
+        Some(Unit { module, dialect })
+    }
+
+    fn rename_entry_point(&mut self, module: &mut Module) -> Option<()> {
+        let Some(name) = &self.options.entry_point else { return Some(()) };
+        if name.is_empty() || name.len() > MAX_NAME_BYTES || name.contains('\0') {
+            return self.fail(&codes::BAD_ENTRY_POINT, format!("the entry point cannot be named {name:?}"));
+        }
+        module.entry.name = module.names.intern(name);
+        Some(())
+    }
+}

@@ -1,0 +1,27 @@
+//! `seedc check`
+
+use crate::console::{Console, Outcome};
+use crate::flags::{CompileFlags, Input, Inputs};
+use crate::parallel::Jobs;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    flags: CompileFlags,
+}
+
+impl Args {
+    pub(crate) fn run(&self, console: Console) -> Outcome {
+        let compiler = self.flags.compiler();
+        let check = |input: &Input| Ok(compiler.check(&input.source()?)?);
+        self.jobs.run(console, self.inputs.all()?, check, |input, warnings| {
+            console.diagnostics(&warnings);
+            console.detail(|| format!("checked `{}`", input.path.display()));
+            Ok(())
+        })
+    }
+}

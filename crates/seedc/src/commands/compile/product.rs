@@ -1,0 +1,68 @@
+//! The bytes that one input becomes.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use seedance::{Compiler, Diagnostic, Listing, Shader, Source};
+
+use super::plan::Kind;
+use crate::console::Outcome;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum WordFormat {
+    Bin,
+    C,
+    Num,
+}
+
+pub(super) struct Product {
+    pub(super) bytes: Vec<u8>,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) included_files: Vec<PathBuf>,
+    /// Absent for what is not SPIR-V.
+    pub(super) is_validated: Option<bool>,
+}
+
+impl Product {
+    pub(super) fn make(compiler: &Compiler, source: &Source, kind: Kind) -> Outcome<Self> {
+        Ok(match kind {
+            Kind::Spirv(format) => Self::of_shader(&compiler.compile(source)?, |shader| format.encode(shader)),
+            Kind::Assembly => Self::of_shader(&compiler.compile(source)?, |shader| shader.assembly().into()),
+            Kind::Ir => Self::of_listing(&compiler.ir(source)?),
+            Kind::Preprocessed | Kind::Dependencies => Self::of_listing(&compiler.preprocess(source)?),
+        })
+    }
+
+    fn of_shader(shader: &Shader, encode: impl FnOnce(&Shader) -> Vec<u8>) -> Self {
+        Self {
+            bytes: encode(shader),
+            warnings: shader.warnings().to_vec(),
+            included_files: shader.included_files().to_vec(),
+            is_validated: Some(shader.is_validated()),
+        }
+    }
+
+    fn of_listing(listing: &Listing) -> Self {
+        Self {
+            bytes: listing.text().into(),
+            warnings: listing.warnings().to_vec(),
+            included_files: listing.included_files().to_vec(),
+            is_validated: None,
+        }
+    }
+}
+
+impl WordFormat {
+    fn encode(self, shader: &Shader) -> Vec<u8> {
+        match self {
+            Self::Bin => shader.to_bytes(),
+            Self::C => format!("{{{}}}\n", number_list(shader.words())).into(),
+            Self::Num => format!("{}\n", number_list(shader.words())).into(),
+        }
+    }
+}
+
+fn number_list(words: &[u32]) -> String {
+    let line = |words: &[u32]| words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(",");
+    words.chunks(4).map(line).collect::<Vec<_>>().join(",\n")
+}

@@ -1,0 +1,38 @@
+//! The commands. Each is a module with an `Args` that has a `run`.
+
+mod check;
+pub(crate) mod compile;
+mod completions;
+mod explain;
+mod reflect;
+
+use crate::console::{Console, Outcome};
+
+macro_rules! subcommands {
+    ($($(#[$help:meta])+ $name:ident => $module:ident,)+) => {
+        #[derive(clap::Subcommand)]
+        #[command(defer = true)]
+        pub(crate) enum Command {
+            $($(#[$help])+ $name(Box<$module::Args>),)+
+        }
+
+        impl Command {
+            pub(crate) fn run(self, console: Console) -> Outcome {
+                match self {
+                    $(Self::$name(args) => args.run(console),)+
+                }
+            }
+        }
+    };
+}
+
+subcommands! {
+    /// Report errors and warnings, and write nothing
+    Check => check,
+    /// Describe a shader's resources, inputs and outputs as JSON
+    Reflect => reflect,
+    /// Explain the code of an error or a warning
+    Explain => explain,
+    /// Print a completion script for a shell
+    Completions => completions,
+}

@@ -1,0 +1,59 @@
+//! The library beside naga, from text in memory to SPIR-V words. Neither side validates while it is timed.
+
+use std::hint::black_box;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use seedance::{Compiler, Source, Stage, Validation};
+
+use crate::{Result, timing};
+
+struct Case {
+    source: Source,
+    text: String,
+    stage: naga::ShaderStage,
+}
+
+impl Case {
+    fn read(path: &Path) -> Option<Self> {
+        let stage = match seedance::stage_named(path.extension()?.to_str()?)? {
+            Stage::Vertex => naga::ShaderStage::Vertex,
+            Stage::Fragment => naga::ShaderStage::Fragment,
+            Stage::Compute => naga::ShaderStage::Compute,
+            _ => return None,
+        };
+        let text = std::fs::read_to_string(path).ok()?;
+        Some(Self { source: Source::text(path, text.clone()), text, stage })
+    }
+
+    /// naga's back end needs the analysis that its validator makes, even when that checks nothing.
+    fn with_naga(&self, checks: ValidationFlags) -> Option<Vec<u32>> {
+        let module = naga::front::glsl::Frontend::default().parse(&self.stage.into(), &self.text).ok()?;
+        let analysis = Validator::new(checks, Capabilities::all()).validate(&module).ok()?;
+        naga::back::spv::write_vec(&module, &analysis, &Default::default(), None).ok()
+    }
+
+    fn suits_naga(&self) -> bool {
+        std::panic::catch_unwind(|| self.with_naga(ValidationFlags::all())).is_ok_and(|words| words.is_some())
+    }
+}
+
+pub(crate) fn measure(files: &[PathBuf], runs: NonZero<usize>) -> Result {
+    println!("\nthe libraries, in memory, not validating");
+    let compiler = Compiler::new().validation(Validation::Off);
+    let mut cases: Vec<_> = files.iter().filter_map(|file| Case::read(file)).filter(Case::suits_naga).collect();
+    let by_naga = cases.len();
+    cases.retain(|case| compiler.compile(&case.source).is_ok());
+    println!("  of {} files, naga compiles {by_naga} and both {}", files.len(), cases.len());
+    if cases.is_empty() {
+        return Err("there is nothing to time".into());
+    }
+    let time_all = |compiles: &dyn Fn(&Case) -> bool| {
+        timing::time(|| if cases.iter().all(compiles) { Ok(()) } else { Err("a shader stopped compiling".into()) })
+    };
+    let seedance = || time_all(&|case| black_box(compiler.compile(&case.source)).is_ok());
+    let naga = || time_all(&|case| black_box(case.with_naga(ValidationFlags::empty())).is_some());
+    timing::print(["seedance", "naga"], timing::medians(runs, [&seedance, &naga])?, cases.len());
+    Ok(())
+}

@@ -38,7 +38,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next token on any line, or [`TokenKind::End`].
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self, names: &mut Names) -> Token {
         self.peek();
         self.take(names)
@@ -106,6 +106,7 @@ impl<'a> Scanner<'a> {
     pub fn peek_in_line(&mut self) -> Option<u8> {
         loop {
             match *self.text.as_bytes().get(self.offset)? {
+                byte if byte > b' ' && byte != b'/' => return Some(byte),
                 b' ' | b'\t' | b'\r' | b'\x0b' | b'\x0c' => self.offset += 1,
                 b'/' if self.skip_comment() => {}
                 byte => return Some(byte),
@@ -113,6 +114,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    #[inline(never)]
     fn skip_comment(&mut self) -> bool {
         let len = match &self.text.as_bytes()[self.offset..] {
             [b'/', b'/', rest @ ..] => memchr(b'\n', rest).unwrap_or(rest.len()),
@@ -129,10 +131,17 @@ impl<'a> Scanner<'a> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, names: &mut Names) -> Token {
         let (start, rest) = (self.pos(), &self.text[self.offset..]);
-        let (kind, len) = TokenKind::lex(rest);
+        // The commonest tokens need no state machine.
+        let (kind, len) = match rest.as_bytes() {
+            [b'(', ..] => (TokenKind::LeftParen, 1),
+            [b')', ..] => (TokenKind::RightParen, 1),
+            [b',', ..] => (TokenKind::Comma, 1),
+            [b';', ..] => (TokenKind::Semicolon, 1),
+            _ => TokenKind::lex(rest),
+        };
         let flags = if self.offset > self.token_end { TokenFlags::SPACED } else { TokenFlags::empty() };
         let indent = self.line_start.take().map_or(0, |line_start| (self.offset - line_start + 1).min(255) as u8);
         self.offset += len;

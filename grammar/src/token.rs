@@ -50,16 +50,12 @@ token_kinds! {
 
 impl TokenKind {
     /// The kind of the token that `text` starts with, and its length.
-    #[inline]
+    #[inline(always)]
     pub fn lex(text: &str) -> (TokenKind, usize) {
         let mut lexer = TokenKind::lexer(text);
         match lexer.next() {
             Some(Ok(kind)) => (kind, lexer.span().end),
-            // A string that is not closed is one error, whatever it holds.
-            Some(Err(())) if text.starts_with('"') => {
-                (TokenKind::Unknown, text.find(['\r', '\n']).unwrap_or(text.len()))
-            }
-            Some(Err(())) => (TokenKind::Unknown, text.chars().next().map_or(0, char::len_utf8)),
+            Some(Err(())) => (TokenKind::Unknown, unknown_len(text)),
             None => (TokenKind::End, 0),
         }
     }
@@ -112,6 +108,15 @@ impl TokenKind {
             Self::OrEq => BinaryOp::BitOr,
             _ => return None,
         })
+    }
+}
+
+/// A string that is not closed is one error, whatever it holds. Anything else is a character long.
+#[cold]
+fn unknown_len(text: &str) -> usize {
+    match text.chars().next() {
+        Some('"') => text.find(['\r', '\n']).unwrap_or(text.len()),
+        first => first.map_or(0, char::len_utf8),
     }
 }
 

@@ -48,6 +48,8 @@ impl Preprocessor<'_> {
                 Some(branch) => return self.conditional(branch, span, input),
                 None => {
                     let suggestion = if text == "elseif" { Some("elif") } else { closest(text, DIRECTIVES) };
+                    // It may have been meant to define, include or choose anything.
+                    self.is_complete = false;
                     Err(INVALID_DIRECTIVE
                         .at(word.span, format!("unknown directive `#{text}`"))
                         .did_you_mean(suggestion)

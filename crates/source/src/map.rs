@@ -196,7 +196,13 @@ impl SourceMap {
 
     /// The place to edit in order to change `span`: the call for the whole or an edge of an expansion, and the
     /// macro's body for a part.
-    pub(crate) fn written(&self, mut span: Span) -> Span {
+    pub(crate) fn written(&self, span: Span) -> Span {
+        let span = self.unexpand(span);
+        self.macro_trail(span).next().map_or(span, |(_, spelling)| spelling)
+    }
+
+    /// Takes `span` out of the expansions that it is the whole or an edge of.
+    pub(crate) fn unexpand(&self, mut span: Span) -> Span {
         while let Some((Entry::Expansion(index), common)) = self.common(span) {
             let expansion = &self.expansions[index];
             let (start, end) = (expansion.start, expansion.end());
@@ -204,7 +210,7 @@ impl SourceMap {
                 ends if ends == (start, end) => expansion.call,
                 ends if ends == (start, start) => expansion.call.before(),
                 ends if ends == (end, end) => expansion.call.after(),
-                _ => expansion.spelling(common),
+                _ => break,
             };
         }
         span
@@ -346,6 +352,11 @@ pub(crate) mod tests {
         assert_eq!(map.resolve(find("x")).unwrap().to_string(), "a:1:1");
         assert_eq!(map.resolve(find("y")).unwrap().to_string(), "b:41:3");
     }
+
+    const _: () = {
+        const fn is_shareable<T: Send + Sync>() {}
+        is_shareable::<(SourceMap, crate::Report)>();
+    };
 
     #[test]
     fn a_full_map_refuses_expansions() {

@@ -21,6 +21,7 @@ pub struct Names {
     table: HashTable<Name>,
 }
 
+#[inline]
 fn hash(text: &str) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
     hasher.write(text.as_bytes());
@@ -36,11 +37,14 @@ impl Names {
         }
     }
 
+    #[inline]
     pub fn intern(&mut self, string: &str) -> Name {
         let code = hash(string);
-        if let Some(&name) = self.table.find(code, |&name| self.holds(name, string)) {
-            return name;
-        }
+        self.table.find(code, |&name| self.holds(name, string)).copied().unwrap_or_else(|| self.insert(string, code))
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, string: &str, code: u64) -> Name {
         let start = self.text.len() as u32;
         self.text.push_str(string);
         let name = self.ranges.push((start, self.text.len() as u32));

@@ -204,7 +204,8 @@ impl<'a> Files<'a> for Snippets<'_> {
     }
 
     fn line_number(&'a self, id: usize, index: usize) -> Result<usize, Error> {
-        Ok(self.line(id, index)?.1.map_or(0, |excerpt| excerpt.number as usize))
+        // `#line 0` is valid, and codespan-reporting panics on that number.
+        Ok(self.line(id, index)?.1.map_or(1, |excerpt| excerpt.number.max(1) as usize))
     }
 
     fn location(&'a self, id: usize, _: usize) -> Result<codespan_reporting::files::Location, Error> {
@@ -221,7 +222,7 @@ impl<'a> Files<'a> for Snippets<'_> {
 mod tests {
     use super::Style;
     use crate::map::tests::add;
-    use crate::{Code, Pos, SourceMap, Span};
+    use crate::{Code, LineDirective, Pos, SourceMap, Span};
 
     static CODE: Code = Code::new("E0000", "");
 
@@ -264,6 +265,14 @@ help: did you mean `color`?
         let find = add(&mut map, "a", &format!("{padding} \x1b oops {padding}"), Span::NONE);
         let text = map.report(&CODE.at(find("oops"), "bad")).render(Style::Human);
         assert!(text.len() < 500 && text.contains("a:1:50004") && text.contains(" ? oops "), "{text}");
+    }
+
+    #[test]
+    fn line_zero_can_be_shown() {
+        let mut map = SourceMap::default();
+        let find = add(&mut map, "a", "#line 0\noops", Span::NONE);
+        map.add_line_directive(find("0").end, LineDirective::default());
+        assert!(map.report(&CODE.at(find("oops"), "bad")).render(Style::Human).contains("--> a:0:1"));
     }
 
     #[test]

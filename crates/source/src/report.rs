@@ -65,6 +65,8 @@ pub(crate) struct Excerpt {
 impl SourceMap {
     pub fn report(&self, diagnostic: &Diagnostic) -> Report {
         let span = diagnostic.primary.span;
+        // What is missing after a macro is no fault of the macro's.
+        let span = if span.start == span.end { self.unexpand(span) } else { span };
         let mut trail: Vec<_> = self.macro_trail(span).collect();
         if trail.len() > MAX_MACRO_TRAIL {
             trail.drain(MAX_MACRO_TRAIL / 2..trail.len() - MAX_MACRO_TRAIL / 2);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lexeme::{Lexeme, Terminal as T};
+use crate::TokenKind;
 
 pub(super) struct Context<'a> {
     pub(super) lexemes: &'a [Lexeme],
@@ -71,6 +72,15 @@ impl<'a> Context<'a> {
 
     pub(super) fn starts_line(&self, index: usize) -> bool {
         self.lexemes.get(index).is_none_or(|lexeme| lexeme.token.starts_line())
+    }
+
+    /// Whether an earlier error explains this one: an `if` was cut out, or the statement holds what stands for a
+    /// bad number or macro call.
+    pub(super) fn is_cascade(&self) -> bool {
+        let statement = &self.lexemes[self.statement..self.lexemes.len().min(self.at + 1)];
+        (self.is(self.at, T::Else) && self.follows(self.at, T::BadStatement))
+            || self.is(self.at, T::BadExpression)
+            || statement.iter().any(|lexeme| lexeme.token.kind == TokenKind::Error)
     }
 
     fn in_brackets(&self) -> bool {

@@ -100,6 +100,7 @@ pub(crate) fn classify(
 }
 
 impl Words {
+    #[inline(never)]
     fn learn(
         &mut self,
         token: Token,
@@ -149,6 +150,7 @@ fn word(token: Token, text: &str, dialect: &Dialect, diagnostics: &mut Diagnosti
     Terminal::Name
 }
 
+#[inline]
 fn punctuator(kind: TokenKind) -> Terminal {
     use TokenKind::*;
     match kind {
@@ -168,8 +170,10 @@ fn punctuator(kind: TokenKind) -> Terminal {
         PlusPlus | MinusMinus => Terminal::Step,
         Eq => Terminal::Assign,
         Error => Terminal::BadExpression,
-        _ if kind.binary_op().is_some() => Terminal::Binary,
-        _ if kind.assignment_op().is_some() => Terminal::CompoundAssignment,
-        _ => Terminal::Invalid,
+        Star | Slash | Percent | Shl | Shr | Lt | Gt | Le | Ge | EqEq | Ne => Terminal::Binary,
+        And | Caret | Or | AndAnd | CaretCaret | OrOr => Terminal::Binary,
+        PlusEq | MinusEq | StarEq | SlashEq | PercentEq => Terminal::CompoundAssignment,
+        ShlEq | ShrEq | AndEq | CaretEq | OrEq => Terminal::CompoundAssignment,
+        Identifier | Number | String | Unknown | End | Hash | HashHash => Terminal::Invalid,
     }
 }

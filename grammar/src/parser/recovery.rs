@@ -42,18 +42,12 @@ pub(super) fn repair(
         let site = Site { context: &context, messages, expected, words, dialect, misread: &misread, work: &work };
         let Repair { mut edit, error } = site.small_repair().unwrap_or_else(|| site.skip());
 
-        // Several things can be unfinished at the end, an `if` may have been cut out, and the preprocessor's errors
-        // leave nonsense behind.
+        // Many things can be unfinished at the end, for one reason.
         let at_end = context.at == lexemes.len();
-        let is_cascade = (at_end && reported_end)
-            || (context.is(context.at, T::Else) && context.follows(context.at, T::BadStatement))
-            || lexemes[context.statement..lexemes.len().min(context.at + 1)]
-                .iter()
-                .any(|l| l.token.kind == TokenKind::Error);
-        reported_end |= at_end;
-        if let Some(error) = error.filter(|_| !is_cascade) {
+        if let Some(error) = error.filter(|_| !(context.is_cascade() || (at_end && reported_end))) {
             diagnostics.report(error);
         }
+        reported_end |= at_end;
         let gives_up = diagnostics.is_full() || work.get() > budget;
         if gives_up {
             edit = site.replace(context.item..lexemes.len(), &[T::BadStatement]);
@@ -186,18 +180,25 @@ impl Site<'_> {
     fn newer_keyword(&self) -> Option<Repair> {
         let Context { lexemes, statement, at, .. } = *self.context;
         (statement.max(at.saturating_sub(LOOKAHEAD * 4))..lexemes.len().min(at + 1)).find_map(|index| {
-            let name = lexemes[index].token.identifier().filter(|_| self.context.is(index, T::Name))?;
+            lexemes[index].token.identifier().filter(|&name| self.context.is(index, T::Name) && self.is_newer(name))?;
             let text = self.messages.text(index);
-            let keyword = Keyword::find(text)
-                .filter(|keyword| keyword.terminal != T::Name && !self.dialect.has(keyword.since))?;
+            let keyword = Keyword::find(text)?;
             let edit = self.rereading(index, keyword.terminal, at + 1)?;
-            let is_known = self.misread.contains(&name) || self.dialect.has(keyword.reserved);
+            // One `#version` is to blame for all such words.
+            let is_known = self.misread.iter().any(|&name| self.is_newer(name)) || self.dialect.has(keyword.reserved);
             let message = format!("`{text}` needs {}", requirement(keyword.since, self.dialect));
-            let error =
-                NEWER_SYNTAX.at(self.messages.span(index), message).note(format!("this shader is {}", self.dialect));
-            let is_label = matches!(keyword.terminal, T::Case | T::Default) && !self.misread.is_empty();
-            Some(Repair { edit, error: (!is_known && !is_label).then_some(error) })
+            let note = match self.dialect.unversioned {
+                true => "a shader with no `#version` is GLSL ES 100".to_owned(),
+                false => format!("this shader is {}", self.dialect),
+            };
+            let error = NEWER_SYNTAX.at(self.messages.span(index), message).note(note);
+            Some(Repair { edit, error: (!is_known).then_some(error) })
         })
+    }
+
+    fn is_newer(&self, name: Name) -> bool {
+        Keyword::find(&self.messages.names[name])
+            .is_some_and(|keyword| keyword.terminal != T::Name && !self.dialect.has(keyword.since))
     }
 
     fn keyword_as_name(&self) -> Option<Repair> {

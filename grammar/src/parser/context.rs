@@ -166,7 +166,7 @@ impl<'a> Context<'a> {
         self.open_braces() > 0 && self.closing_brace(self.open_braces()).is_none()
     }
 
-    fn open_braces(&self) -> usize {
+    pub(super) fn open_braces(&self) -> usize {
         self.open.iter().filter(|&&opener| self.is(opener, T::LeftBrace)).count()
     }
 

@@ -152,7 +152,9 @@ impl Site<'_> {
             let edit = edit.or_else(|| self.inserting(index, &[T::RightBrace, T::Semicolon], goal))?;
             Some(edit.because(self.messages.unclosed_brace(opener, index)))
         };
-        context.dedent().and_then(|(opener, index)| close(opener, index, at)).or_else(|| {
+        // Further braces may be missing, unless this is the last: then what follows must be a declaration.
+        let goal = if context.open_braces() > 1 { at } else { at + 2 };
+        context.dedent().and_then(|(opener, index)| close(opener, index, goal)).or_else(|| {
             let opener = *context.open.iter().rfind(|&&opener| context.is(opener, T::LeftBrace))?;
             close(opener, at, at + 1)
                 .filter(|_| context.is(at, T::Semicolon))

@@ -176,6 +176,12 @@ fn one_mistake_is_one_error() {
 }
 
 #[test]
+fn a_bad_line_in_the_margin_does_not_end_a_function() {
+    let errors = errors("void f() {\n a = 1;\n@ b = 2;\n c = 3;\n d = 4;");
+    assert_eq!(errors, ["3: invalid character `@`", "1: this `{` is never closed"]);
+}
+
+#[test]
 fn skipped_names_are_recorded() {
     let parsed = parse_as(GLSL_450, "float 3 lost; float kept;");
     assert!(parsed.tree.skipped_names.contains(&parsed.names.get("lost").unwrap()));

@@ -70,4 +70,9 @@ impl Format {
     pub const fn has_stencil(self) -> bool {
         matches!(self, Self::D16S8 | Self::D24S8 | Self::D32fS8)
     }
+
+    /// Whether a shader reads and writes it as integers.
+    pub fn is_integer(self) -> bool {
+        self.name().ends_with('i')
+    }
 }

@@ -98,6 +98,28 @@ macro_rules! narrow_numbers {
 
 narrow_numbers!(u8, u32, usize);
 
+/// Zigzag: 0, -1, 1, -2 are stored as 0, 1, 2, 3.
+impl Wire for i64 {
+    fn write(&self, out: &mut Vec<u8>) {
+        ((self << 1 ^ self >> 63) as u64).write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, ReadError> {
+        input.read().map(|zigzag: u64| (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
+    }
+}
+
+/// A digest.
+impl Wire for [u8; 32] {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, ReadError> {
+        input.array()
+    }
+}
+
 impl Wire for bool {
     fn write(&self, out: &mut Vec<u8>) {
         out.push(u8::from(*self));
@@ -142,7 +164,7 @@ impl<T: Wire> Wire for [T; 3] {
     }
 }
 
-/// Only for the optional fields of a record, whose mask says whether there is a value.
+/// Only where something else, such as a record's mask, says whether there is a value.
 impl<T: Wire> Wire for Option<T> {
     fn write(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|value| value.write(out));
@@ -164,7 +186,7 @@ macro_rules! record {
     ($record:ident { $($required:ident: $ty:ty),*; $($optional:ident $(= $default:expr)?),* $(,)? }) => {
         impl $record {
             #[doc(hidden)]
-            #[allow(clippy::new_without_default, unreachable_pub)]
+            #[allow(clippy::new_without_default, unreachable_pub, dead_code)]
             pub fn new($($required: $ty),*) -> Self {
                 Self { $($required,)* $($optional: $crate::wire::record!(@default $($default)?),)* }
             }

@@ -14,17 +14,16 @@ seedance_source::codes! {
     /// Split what is too large into several smaller things, or move the data into a buffer.
     SPIRV_LIMIT = "E0050";
 
-    /// SPIR-V cannot express this for Vulkan.
+    /// Vulkan does not have this operation for numbers of this width.
     ///
-    /// A specialization constant is computed when the pipeline is made, by a small set of operations on integers and
-    /// bools. Other operations on one must happen while the shader runs.
+    /// Trigonometry, powers and logarithms exist only for floats of up to 32 bits, and the operations that count,
+    /// find, reverse, extract or insert bits only for 32-bit integers.
     ///
     /// ```glsl
-    /// layout(constant_id = 0) const float scale = 1.0;
-    /// float table[int(scale * 4.0)];
+    /// int ones = bitCount(mask64);
     /// ```
     ///
-    /// Use an integer specialization constant, or compute the value in a function.
+    /// Convert the argument to 32 bits, or work on its two halves.
     NOT_EXPRESSIBLE = "E0051";
 
     /// The back end was given code that an earlier stage of the compiler should have replaced or refused.

@@ -171,11 +171,6 @@ impl Writer<'_> {
                 let one = self.filled(first, 1);
                 self.extended(Glsl::UMin, result, &[args[0].id, one])
             }
-            Math::Any | Math::All if self.in_constant => {
-                let op = if math == Math::Any { Op::LogicalOr } else { Op::LogicalAnd };
-                let lanes: Ids = (0..first.rows.into()).map(|lane| self.part(args[0], lane).id).collect();
-                lanes[1..].iter().fold(lanes[0], |so_far, &lane| self.op(op, result, &[so_far, lane]))
-            }
             _ => self.math_instruction(math, args, result),
         }
     }

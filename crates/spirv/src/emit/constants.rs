@@ -6,7 +6,6 @@ use spirv::{Decoration, Op};
 
 use super::types::Ids;
 use super::{Id, Operand, Writer};
-use crate::codes;
 
 /// The words of a number, given as [`ConstantKind::Scalar`] holds it.
 pub(super) fn literal(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
@@ -118,27 +117,23 @@ impl Writer<'_> {
 
     /// `op` as a specialization constant.
     pub(super) fn constant_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
-        if op == Op::CompositeConstruct {
-            return self.intern(Op::SpecConstantComposite, Some(ty), operands);
-        }
         if !is_constant_operation(op) {
-            let message = format!("SPIR-V cannot compute a specialization constant with `Op{op:?}`");
-            self.fail(codes::NOT_EXPRESSIBLE.at(self.span, message));
+            self.unexpected(&format!("a specialization constant made by `Op{op:?}`"));
         }
         let operands: Ids = [op as u32].into_iter().chain(operands.iter().copied()).collect();
         self.intern(Op::SpecConstantOp, Some(ty), &operands)
     }
 }
 
-/// What `OpSpecConstantOp` takes in a shader.
+/// The part of what `OpSpecConstantOp` takes in any shader that derived constants need.
 #[rustfmt::skip]
 fn is_constant_operation(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
-        SConvert | UConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SMod
+        SConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SMod
             | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical | BitwiseOr | BitwiseXor | BitwiseAnd
-            | VectorShuffle | CompositeExtract | CompositeInsert | Select
+            | CompositeExtract | Select
             | LogicalOr | LogicalAnd | LogicalNot | LogicalEqual | LogicalNotEqual | IEqual | INotEqual
             | ULessThan | SLessThan | UGreaterThan | SGreaterThan
             | ULessThanEqual | SLessThanEqual | UGreaterThanEqual | SGreaterThanEqual

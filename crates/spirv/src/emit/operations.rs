@@ -5,7 +5,7 @@ use spirv::{Op as Spv, SelectionControl};
 
 use super::types::Ids;
 use super::{Id, Operand, Writer};
-use crate::{SpirvVersion, codes};
+use crate::SpirvVersion;
 
 impl Operand {
     pub(super) fn numeric(self) -> Numeric {
@@ -36,8 +36,7 @@ impl Writer<'_> {
             (Op::Select, &[condition, if_true, if_false]) => self.select(condition, [if_true, if_false]),
             (Op::Construct, _) => self.construct(ty, args),
             (Op::Shuffle(lanes), &[first, ..]) => self.shuffle(first, args[args.len() - 1], lanes, ty),
-            (Op::Extract(index), &[whole]) => self.part(whole, index).id,
-            (Op::Insert(index), &[whole, part]) => self.typed_op(Spv::CompositeInsert, ty, &[part.id, whole.id, index]),
+            (Op::Extract(index), &[whole]) => self.typed_op(Spv::CompositeExtract, ty, &[whole.id, index]),
             (Op::ExtractDynamic, _) => self.typed_op(Spv::VectorExtractDynamic, ty, &ids_of(args)),
             (Op::InsertDynamic, _) => self.typed_op(Spv::VectorInsertDynamic, ty, &ids_of(args)),
             _ => {
@@ -47,32 +46,16 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn part(&mut self, whole: Operand, index: u32) -> Operand {
-        let ty = self.module.types.part(whole.ty, index).expect("a composite");
-        Operand { id: self.typed_op(Spv::CompositeExtract, ty, &[whole.id, index]), ty }
-    }
-
     fn shuffle(&mut self, first: Operand, second: Operand, lanes: Lanes, ty: Type) -> Id {
         let operands: Ids = [first.id, second.id].into_iter().chain(lanes.iter().map(|&lane| lane.into())).collect();
         self.typed_op(Spv::VectorShuffle, ty, &operands)
     }
 
     fn construct(&mut self, ty: Type, parts: &[Operand]) -> Id {
-        if let &[only] = parts
-            && only.ty == ty
-        {
-            return only.id;
+        match *parts {
+            [only] if only.ty == ty => only.id,
+            _ => self.typed_op(Spv::CompositeConstruct, ty, &ids_of(parts)),
         }
-        // A constant vector is made of scalars only.
-        let flatten = self.in_constant && ty.as_numeric().is_some_and(Numeric::is_vector);
-        let mut ids = Ids::new();
-        for &part in parts {
-            match self.module.types.part_count(part.ty).filter(|_| flatten) {
-                Some(lanes) => ids.extend((0..lanes).map(|lane| self.part(part, lane).id)),
-                None => ids.push(part.id),
-            }
-        }
-        self.typed_op(Spv::CompositeConstruct, ty, &ids)
     }
 
     fn bitcast(&mut self, value: Operand, to: Numeric) -> Id {
@@ -114,12 +97,6 @@ impl Writer<'_> {
     }
 
     fn zero_extend(&mut self, value: Operand, to: Numeric) -> Id {
-        if self.in_constant && !self.since(SpirvVersion::V1_4) {
-            // A constant cannot use `OpUConvert` yet.
-            let extended = self.typed_op(Spv::SConvert, to.into(), &[value.id]);
-            let mask = self.filled(to, u32::MAX >> (32 - 8 * value.numeric().scalar.bytes()));
-            return self.typed_op(Spv::BitwiseAnd, to.into(), &[extended, mask]);
-        }
         let ty = to.with_scalar(unsigned_like(to.scalar)).into();
         let id = self.typed_op(Spv::UConvert, ty, &[value.id]);
         self.bitcast(Operand { id, ty }, to)
@@ -129,12 +106,11 @@ impl Writer<'_> {
     fn select(&mut self, condition: Operand, choices: [Operand; 2]) -> Id {
         let (ty, mut test) = (choices[0].ty, condition.id);
         match ty.as_numeric().filter(|numeric| !numeric.is_matrix()) {
-            _ if self.since(SpirvVersion::V1_4) => {}
+            _ if self.since(SpirvVersion::V1_4) || self.in_constant => {}
             Some(Numeric { rows, .. }) if rows == condition.numeric().rows => {}
             Some(Numeric { rows, .. }) => {
                 test = self.construct(Type::vector(Scalar::Bool, rows), &[condition; 4][..rows.into()])
             }
-            None if self.in_constant => return self.select_by_parts(condition, choices),
             None => return self.select_by_branch(test, choices),
         }
         self.typed_op(Spv::Select, ty, &[test, choices[0].id, choices[1].id])
@@ -148,24 +124,5 @@ impl Writer<'_> {
         });
         self.start_merge(merge);
         self.typed_op(Spv::Phi, choices[0].ty, &[choices[0].id, if_true, choices[1].id, if_false])
-    }
-
-    fn select_by_parts(&mut self, condition: Operand, choices: [Operand; 2]) -> Id {
-        const MOST_PARTS: u32 = 65_532;
-        let ty = choices[0].ty;
-        let count = self.module.types.part_count(ty).filter(|&count| count <= MOST_PARTS);
-        if count.is_none() {
-            let message = "before SPIR-V 1.4, a specialization constant cannot choose between arrays of this length";
-            self.fail(codes::NOT_EXPRESSIBLE.at(self.span, message));
-        }
-        let mut parts = Ids::new();
-        for index in 0..count.unwrap_or(0) {
-            if self.has_stopped() {
-                break;
-            }
-            let choices = choices.map(|choice| self.part(choice, index));
-            parts.push(self.select(condition, choices));
-        }
-        self.typed_op(Spv::CompositeConstruct, ty, &parts)
     }
 }

@@ -204,7 +204,9 @@ macro_rules! record {
                 let [$($optional),*] = $crate::wire::unmask(input.read()?, stringify!($record))?;
                 Ok(Self {
                     $($required: input.read()?,)*
-                    $($optional: $crate::wire::read_or(input, $optional, $crate::wire::record!(@default $($default)?))?,)*
+                    $($optional: {
+                        $crate::wire::read_or(input, $optional, $crate::wire::record!(@default $($default)?))?
+                    },)*
                 })
             }
         }

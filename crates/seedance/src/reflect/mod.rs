@@ -6,13 +6,15 @@
 mod binding;
 mod declared;
 mod requirements;
+#[cfg(test)]
+mod tests;
 mod types;
 mod usage;
 mod variable;
 
 use std::collections::BTreeMap;
 
-use seedance_blob::{Reflection, SpecializationConstant, Stage};
+use seedance_blob::{Reflection, Size, SpecializationConstant, Stage};
 use seedance_ir::{self as ir, ConstantKind, Space};
 
 use self::declared::Declared;
@@ -24,7 +26,10 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
     let (declared, usage) = (Declared::read(spirv), Usage::of(module));
     let mut describer = Describer::new(module);
     let mut reflection = Reflection::new(stage(module.entry.stage), module.names[module.entry.name].to_owned());
-    reflection.workgroup_size = module.entry.workgroup_size.map(|sizes| sizes.map(|size| describer.size(size)));
+    if reflection.stage == Stage::Compute {
+        let declared = module.entry.workgroup_size.map(|sizes| sizes.map(|size| describer.size(size)));
+        reflection.workgroup_size = declared.or(Some([Size::Fixed(1); 3]));
+    }
     for (id, global) in module.globals.iter().filter(|&(id, _)| usage.is_emitted(id)) {
         match global.space {
             Space::Uniform | Space::Buffer | Space::Handle => {

@@ -48,15 +48,17 @@ impl Describer<'_> {
         variable.component = decorations.component.unwrap_or(0);
         variable.index = decorations.index;
         variable.tag = self.name(decorations.tag);
-        for quality in decorations.qualities {
-            match quality {
-                Qualities::FLAT => variable.interpolation = Interpolation::Flat,
-                Qualities::NO_PERSPECTIVE => variable.interpolation = Interpolation::NoPerspective,
-                Qualities::CENTROID => variable.sampling = Sampling::Centroid,
-                Qualities::SAMPLE => variable.sampling = Sampling::Sample,
-                _ => {}
-            }
-        }
+        let has = |quality| decorations.qualities.contains(quality);
+        variable.interpolation = match (has(Qualities::FLAT), has(Qualities::NO_PERSPECTIVE)) {
+            (true, _) => Interpolation::Flat,
+            (false, true) => Interpolation::NoPerspective,
+            (false, false) => Interpolation::Smooth,
+        };
+        variable.sampling = match (has(Qualities::SAMPLE), has(Qualities::CENTROID)) {
+            (true, _) => Sampling::Sample,
+            (false, true) => Sampling::Centroid,
+            (false, false) => Sampling::Center,
+        };
         variable
     }
 }

@@ -14,10 +14,11 @@ seedance_source::codes! {
     /// Split what is too large into several smaller things, or move the data into a buffer.
     SPIRV_LIMIT = "E0050";
 
-    /// Vulkan does not have this operation for numbers of this width.
+    /// Vulkan does not have this operation or mode.
     ///
     /// Trigonometry, powers and logarithms exist only for floats of up to 32 bits, and the operations that count,
-    /// find, reverse, extract or insert bits only for 32-bit integers.
+    /// find, reverse, extract or insert bits only for 32-bit integers. The centers of pixels are always at halves, so
+    /// there is no `pixel_center_integer`.
     ///
     /// ```glsl
     /// int ones = bitCount(mask64);

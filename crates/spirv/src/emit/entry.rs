@@ -6,7 +6,7 @@ use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op};
 use super::limits::Limit;
 use super::section::Section;
 use super::{Id, Writer};
-use crate::SpirvVersion;
+use crate::{SpirvVersion, codes};
 
 impl Writer<'_> {
     /// Comes last, when the interface is known.
@@ -23,6 +23,10 @@ impl Writer<'_> {
         self.require(capability);
         if entry.modes.contains(&Mode::TransformFeedback) {
             self.require(Capability::TransformFeedback);
+        }
+        if entry.modes.contains(&Mode::PixelCenterInteger) {
+            let error = codes::NOT_EXPRESSIBLE.at(self.span, "Vulkan has no `pixel_center_integer`");
+            self.fail(error.help("remove the qualifier, and subtract 0.5 from `gl_FragCoord.xy`"));
         }
         let (function, name) = (self.function_ids[entry.function], &self.module.names[entry.name]);
         let mut section = Section::roomy();

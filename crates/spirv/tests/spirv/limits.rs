@@ -114,6 +114,8 @@ fn a_long_chain_of_derived_constants_needs_no_stack() {
 
 fn an_operation_that_vulkan_lacks_is_an_error() {
     assert_refused(&shader("", "%0 = call @math.sin(1.0_f64 : f64) -> f64"), &codes::NOT_EXPRESSIBLE, "`sin` of `f64`");
+    let text = shader("", "").replace("vertex @main", "fragment @main [pixel_center_integer]");
+    assert_refused(&text, &codes::NOT_EXPRESSIBLE, "pixel_center_integer");
 }
 
 fn a_lighting_operation_is_an_internal_error() {

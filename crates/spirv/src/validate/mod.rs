@@ -3,6 +3,9 @@
 //! A validator that is older than the module cannot judge it, so its complaint about an unknown capability or target
 //! is not a refusal.
 
+#[cfg(feature = "bundled-validator")]
+mod bundled;
+
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 
@@ -45,28 +48,11 @@ impl BlockLayout {
 
 pub fn validate(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
     #[cfg(feature = "bundled-validator")]
-    match with_bundled(words, target, layout) {
+    match bundled::complaint(words, target, layout).map_or(Validation::Validated, |said| judge(&said)) {
         Validation::NotValidated(_) => {}
         verdict => return verdict,
     }
     with_installed(words, target, layout)
-}
-
-#[cfg(feature = "bundled-validator")]
-fn with_bundled(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
-    use spirv_tools::val::{self, Validator, ValidatorOptions};
-
-    let options = ValidatorOptions {
-        uniform_buffer_standard_layout: layout == BlockLayout::Std430Uniforms,
-        scalar_block_layout: layout == BlockLayout::Scalar,
-        ..ValidatorOptions::default()
-    };
-    let environment = target.environment().parse().expect("the bundled validator knows every target");
-    match val::create(Some(environment)).validate(words, Some(options)) {
-        Ok(()) => Validation::Validated,
-        Err(spirv_tools::Error { diagnostic: Some(said), .. }) => judge(&format!("{}\n{}", said.message, said.notes)),
-        Err(error) => judge(&error.inner.to_string()),
-    }
 }
 
 fn with_installed(words: &[u32], target: Target, layout: BlockLayout) -> Validation {

@@ -4,11 +4,11 @@
 //! a variable is needed only if the variable is read. A function's own parameters and results always stay, and so
 //! does every [`Op::Tag`], which `--set` and the lints look for.
 
-use seedance_ir::{Block, Definition, Effects, Function, Inst, InstFlags, Local, Op, Terminator, Value};
+use seedance_ir::{Block, Definition, Effects, Function, Inst, InstFlags, Local, Module, Op, Terminator, Value};
 use seedance_source::SideTable;
 
 use crate::redundant;
-use crate::support::{Structure, Summaries, Target};
+use crate::support::{Structure, Summaries, Target, is_unpredictable};
 
 /// What must stay, besides side effects.
 #[derive(Clone, Copy)]
@@ -16,11 +16,10 @@ pub(crate) enum Keep<'a> {
     /// Every region and every call.
     ControlFlow,
     /// Nothing. A loop that has a way out is taken to end, as Vulkan allows.
-    #[expect(dead_code)]
     OnlyEffects(&'a Summaries),
 }
 
-pub(crate) fn remove(function: &mut Function, keep: Keep<'_>) {
+pub(crate) fn remove(module: &Module, function: &mut Function, keep: Keep<'_>) {
     let structure = Structure::of(function);
     redundant::bypass(function, &structure);
     let mut marker = Marker {
@@ -33,7 +32,7 @@ pub(crate) fn remove(function: &mut Function, keep: Keep<'_>) {
         stores: SideTable::default(),
         pending: Vec::with_capacity(64),
     };
-    marker.mark_roots(keep);
+    marker.mark_roots(module, keep);
     marker.propagate();
     let (live, body) = (marker.live, function.body());
     live.sweep(function, &structure, body);
@@ -61,7 +60,7 @@ enum Need {
 }
 
 impl Marker<'_> {
-    fn mark_roots(&mut self, keep: Keep<'_>) {
+    fn mark_roots(&mut self, module: &Module, keep: Keep<'_>) {
         let (function, structure) = (self.function, self.structure);
         for &inst in &structure.insts {
             let is_root = match (function[inst].op, keep) {
@@ -70,6 +69,8 @@ impl Marker<'_> {
                 (Op::Exit(_), _) => false,
                 (Op::Call(callee), Keep::OnlyEffects(summaries)) => summaries[callee].has_effects,
                 (Op::Loop { .. }, Keep::OnlyEffects(_)) => structure.exits.to(Target::Results(inst)).next().is_none(),
+                // A loop may be waiting for another invocation to store there.
+                (Op::Load, Keep::OnlyEffects(_)) => is_unpredictable(module, function, inst),
                 (Op::If { .. } | Op::Switch(_), Keep::OnlyEffects(_)) => false,
                 _ => !function.effects(inst).contains(Effects::REMOVABLE),
             };

@@ -2,15 +2,31 @@
 //!
 //! Internal to Seedance; use the `seedance` crate.
 
+mod arms;
+mod constants;
+mod context;
+mod cost;
 mod dead;
+mod flatten;
+mod globals;
+mod inline;
+mod interface;
 mod invert_y;
+mod markers;
+mod memory;
 mod nan_clamp;
 mod pipeline;
 mod precise;
 mod promote;
 mod redundant;
+mod signatures;
+mod simplify;
+mod split;
 pub mod support;
+mod tables;
+mod unroll;
 
+pub use interface::UnusedBindings;
 pub use invert_y::invert_y;
 pub use nan_clamp::nan_clamp;
-pub use pipeline::prepare;
+pub use pipeline::{Goal, Pass, optimize, prepare, prune, run_only};

@@ -8,7 +8,7 @@ use seedance_ir::{Block, Definition, Function, Inst, Op, Value};
 use crate::support::{Structure, Target, ValueMap};
 
 pub(crate) fn bypass(function: &mut Function, structure: &Structure) {
-    let mut search = Search { function, structure, map: ValueMap::default(), found: false };
+    let mut search = Search { function, structure, map: ValueMap::default() };
     // Inner regions come first, so that a value that only passes through one is seen to be unchanged by the outer.
     for &region in &structure.regions {
         match function[region].op {
@@ -21,8 +21,8 @@ pub(crate) fn bypass(function: &mut Function, structure: &Structure) {
         }
         search.merged(region, function.results(region));
     }
-    let Search { map, found, .. } = search;
-    if found {
+    let map = search.map;
+    if !map.is_empty() {
         structure.insts.iter().for_each(|&inst| map.apply(function, inst));
     }
 }
@@ -31,15 +31,9 @@ struct Search<'a> {
     function: &'a Function,
     structure: &'a Structure,
     map: ValueMap,
-    found: bool,
 }
 
 impl Search<'_> {
-    fn replace(&mut self, from: Value, to: Value) {
-        self.map.insert(from, to);
-        self.found = true;
-    }
-
     fn only_incoming(&self, merged: Value) -> Option<Value> {
         let incoming = self.structure.incoming(self.function, merged.as_local()?);
         let mut incoming = incoming.map(|value| self.map.resolve(value));
@@ -50,7 +44,7 @@ impl Search<'_> {
         for &merged in values {
             let only = self.only_incoming(merged);
             if let Some(only) = only.filter(|&only| self.structure.is_defined_outside(self.function, only, region)) {
-                self.replace(merged, only);
+                self.map.insert(merged, only);
             }
         }
     }
@@ -65,7 +59,7 @@ impl Search<'_> {
                 next = self.only_incoming(next).unwrap_or(next);
             }
             if !repeats || next == param || next == initial {
-                self.replace(param, initial);
+                self.map.insert(param, initial);
             }
         }
     }

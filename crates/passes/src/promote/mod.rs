@@ -18,13 +18,15 @@ use seedance_source::SideTable;
 use smallvec::SmallVec;
 
 use self::state::{Checkpoint, Held, State};
+pub(crate) use self::survey::has_few_leaves;
 use self::survey::{Slot, Survey};
-use crate::support::{Enclosing, Target, ValueMap, fold_inst, path};
+use crate::support::{Enclosing, Target, ValueMap, fold_inst, path, take_insts};
 
-pub(crate) fn variables(module: &mut Module, function: &mut Function) {
+/// Returns whether there were any.
+pub(crate) fn variables(module: &mut Module, function: &mut Function) -> bool {
     let survey = Survey::of(module, function);
     if !survey.variables.values().any(|variable| variable.is_promoted) {
-        return;
+        return false;
     }
     let (map, body) = (ValueMap::for_function(function), function.body());
     let mut promoter = Promoter {
@@ -37,6 +39,7 @@ pub(crate) fn variables(module: &mut Module, function: &mut Function) {
         columns: SideTable::default(),
     };
     promoter.block(body, Enclosing::default());
+    true
 }
 
 type Slots = SmallVec<[Slot; 8]>;
@@ -69,9 +72,7 @@ struct Promoter<'a> {
 
 impl Promoter<'_> {
     fn block(&mut self, block: Block, enclosing: Enclosing) {
-        let insts = &mut self.builder.function[block].insts;
-        let insts = std::mem::replace(insts, Vec::with_capacity(insts.len()));
-        for inst in insts {
+        for inst in take_insts(self.builder.function, block) {
             self.builder.block = block;
             self.map.apply(self.builder.function, inst);
             if self.rewrite(inst, enclosing) {
@@ -97,7 +98,13 @@ impl Promoter<'_> {
                 self.region(inst, enclosing);
                 true
             }
-            _ => !fold_inst(&mut self.builder, inst, &mut self.map),
+            _ => {
+                let Some(folded) = fold_inst(self.builder.module, function, inst, function.args(inst)) else {
+                    return true;
+                };
+                self.map.insert_folded(function.results(inst), &folded);
+                false
+            }
         }
     }
 

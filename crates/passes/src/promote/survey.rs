@@ -136,8 +136,12 @@ impl Survey {
 }
 
 fn fits_in_values(module: &Module, ty: Type) -> bool {
-    let mut budget = MOST_ARRAY_LEAVES;
-    !module.types.contents(ty).contains(Contents::ARRAY) || spend_on_leaves(module, ty, &mut budget)
+    !module.types.contents(ty).contains(Contents::ARRAY) || has_few_leaves(module, ty)
+}
+
+/// Whether `ty` holds a small and fixed number of scalars, vectors and matrices.
+pub(crate) fn has_few_leaves(module: &Module, ty: Type) -> bool {
+    spend_on_leaves(module, ty, &mut { MOST_ARRAY_LEAVES })
 }
 
 /// Takes one from `budget` for each numeric value in `ty`. False if it runs out, or if their number is not known.

@@ -1,6 +1,6 @@
 //! How a function's blocks nest, and where each exit leads.
 
-use seedance_ir::{Block, Definition, Function, Inst, Local, Op, Terminator, Value};
+use seedance_ir::{Block, Case, Definition, Function, Inst, Local, Op, Terminator, Value};
 use seedance_source::SideTable;
 use smallvec::SmallVec;
 
@@ -29,6 +29,12 @@ impl From<Definition> for Target {
             Definition::Param(block) => Self::Params(block),
         }
     }
+}
+
+/// The position of the case that `selector` leads to.
+pub fn case_for(cases: &[Case], selector: i64) -> Option<usize> {
+    let named = cases.iter().position(|case| case.values.contains(&selector));
+    named.or_else(|| cases.iter().position(|case| case.is_default))
 }
 
 /// The regions around a block, for a walk to hand down. The default is that of a function's body.

@@ -1,6 +1,9 @@
 //! What instructions and whole functions do to the world outside their values.
 
-use seedance_ir::{Effects, Function, FunctionId, GlobalId, Inst, Module, Op, Space, Terminator, Value};
+use seedance_ir::{
+    Effects, Function, FunctionId, GlobalId, ImageAction, ImageOp, Inst, InstFlags, Module, Op, Qualities, Space,
+    Terminator, Value,
+};
 use seedance_source::{Handle, SideTable};
 use smallvec::SmallVec;
 
@@ -23,6 +26,21 @@ pub fn touch_of(function: &Function, inst: Inst) -> Option<Touch> {
         _ => return None,
     };
     Some(Touch { pointer: function.args(inst)[position], reads, writes })
+}
+
+/// Whether `inst` reads or writes memory that others may change or watch at any time.
+pub fn is_unpredictable(module: &Module, function: &Function, inst: Inst) -> bool {
+    let Some(touch) = touch_of(function, inst) else { return false };
+    let qualities = function.root(touch.pointer).as_global().map_or(Qualities::empty(), |global| {
+        let global = &module.globals[global];
+        let block =
+            module.types.as_struct(module.types.innermost(global.ty())).filter(|_| global.space == Space::Buffer);
+        let members = block.into_iter().flat_map(|block| &block.members).map(|member| member.decorations.qualities);
+        let own = if global.space == Space::Handle { Qualities::empty() } else { global.decorations.qualities };
+        members.fold(own, Qualities::union)
+    });
+    qualities.intersects(Qualities::COHERENT | Qualities::VOLATILE)
+        || function[inst].flags.contains(InstFlags::VOLATILE)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,6 +89,8 @@ pub struct Summary {
     pub has_other_effects: bool,
     /// It involves other invocations.
     pub is_convergent: bool,
+    /// Its results may depend on which invocations run it, or on what they have written to an image.
+    pub depends_on_others: bool,
 }
 
 impl Summary {
@@ -80,20 +100,24 @@ impl Summary {
         self.has_effects |= callee.has_effects;
         self.has_other_effects |= callee.has_other_effects;
         self.is_convergent |= callee.is_convergent;
+        self.depends_on_others |= callee.depends_on_others;
     }
 
     fn note(&mut self, module: &Module, function: &Function, inst: Inst) {
         let effects = function.effects(inst);
         let must_stay = !effects.contains(Effects::REMOVABLE);
         self.is_convergent |= effects.contains(Effects::CONVERGENT);
+        self.depends_on_others |=
+            matches!(function[inst].op, Op::Vote(_) | Op::Image(ImageOp { action: ImageAction::Read, .. }));
         let Some(touch) = touch_of(function, inst) else {
             self.has_effects |= must_stay;
             self.has_other_effects |= must_stay;
             return;
         };
         let space = module.types.as_pointer(module.type_of(function, touch.pointer)).map(|(space, _)| space);
-        self.has_effects |= must_stay && space != Some(Space::Function);
-        self.has_other_effects |= space == Some(Space::Texel);
+        let synchronizes = matches!(function[inst].op, Op::Atomic(_)) || is_unpredictable(module, function, inst);
+        self.has_effects |= synchronizes || must_stay && space != Some(Space::Function);
+        self.has_other_effects |= synchronizes;
         if let Some(global) = function.root(touch.pointer).as_global() {
             if touch.reads {
                 self.reads.insert(global);

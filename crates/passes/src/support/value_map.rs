@@ -1,6 +1,6 @@
 //! Substitution of values.
 
-use seedance_ir::{Function, Inst, Local, Value};
+use seedance_ir::{Constant, Function, Inst, Local, Value};
 use seedance_source::SideTable;
 
 /// What stands for some of a function's locals. Every other value stands for itself.
@@ -10,22 +10,33 @@ use seedance_source::SideTable;
 #[derive(Clone, Debug, Default)]
 pub struct ValueMap {
     replacements: SideTable<Local, Option<Value>>,
+    has_any: bool,
 }
 
 impl ValueMap {
     /// An empty map with room for the locals of `function`.
     pub fn for_function(function: &Function) -> Self {
-        Self { replacements: SideTable::with_len(function.local_capacity()) }
+        Self { replacements: SideTable::with_len(function.local_capacity()), has_any: false }
+    }
+
+    /// Whether nothing has ever been inserted.
+    pub fn is_empty(&self) -> bool {
+        !self.has_any
     }
 
     /// Panics unless `from` is a local.
     #[inline]
     pub fn insert(&mut self, from: Value, to: Value) {
         self.replacements[from.as_local().expect("only a local is replaced")] = Some(to);
+        self.has_any = true;
     }
 
     pub fn insert_all(&mut self, from: &[Value], to: &[Value]) {
         from.iter().zip(to).for_each(|(&from, &to)| self.insert(from, to));
+    }
+
+    pub fn insert_folded(&mut self, from: &[Value], to: &[Constant]) {
+        from.iter().zip(to).for_each(|(&from, &to)| self.insert(from, to.into()));
     }
 
     pub fn remove(&mut self, from: Value) {
@@ -65,8 +76,8 @@ impl ValueMap {
 
     /// Resolves the arguments of every instruction.
     pub fn apply_everywhere(&self, function: &mut Function) {
-        for inst in function.all_insts() {
-            self.apply(function, inst);
+        if !self.is_empty() {
+            function.all_insts().into_iter().for_each(|inst| self.apply(function, inst));
         }
     }
 }

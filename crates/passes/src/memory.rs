@@ -8,7 +8,8 @@
 
 use rustc_hash::FxHashMap;
 use seedance_ir::{
-    Block, Builder, Effects, Function, ImageAction, ImageOp, Inst, Module, Op, Space, Terminator, Value, Values,
+    Block, Builder, Effects, Function, ImageAction, ImageOp, Inst, InstFlags, Module, Op, Space, Terminator, Value,
+    Values,
 };
 use seedance_source::SideTable;
 use smallvec::SmallVec;
@@ -131,6 +132,8 @@ impl Forwarder<'_> {
                 let place = Place { space, root: function.root(pointer), path: path::to(function, pointer) };
                 match function[inst].op {
                     _ if is_unpredictable(module, function, inst) => self.forget(&place),
+                    // The flag is on the result, so the load has to stay.
+                    Op::Load if function[inst].flags.contains(InstFlags::NON_UNIFORM) => self.forget(&place),
                     Op::Load => return self.load(inst, place, in_loop),
                     _ => self.store(inst, place, in_loop),
                 }

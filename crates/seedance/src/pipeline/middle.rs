@@ -1,8 +1,10 @@
 //! From SSA as it was written to SSA as it is emitted.
 
 use seedance_ir::Module;
+use seedance_passes::{Goal, UnusedBindings};
 
 use super::Session;
+use crate::Optimization;
 
 impl Session<'_> {
     pub(crate) fn lower_lighting(&mut self, _: &mut Module) -> Option<()> {
@@ -10,8 +12,11 @@ impl Session<'_> {
     }
 
     pub(crate) fn optimize(&mut self, module: &mut Module) {
-        if self.options.optimization != crate::Optimization::None && !self.options.preserve_bindings {
-            module.kept.retain(|value| value.as_global().is_none());
+        let bindings = if self.options.preserve_bindings { UnusedBindings::Preserve } else { UnusedBindings::Drop };
+        match self.options.optimization {
+            Optimization::None => {}
+            Optimization::Speed => seedance_passes::optimize(module, Goal::Speed, bindings),
+            Optimization::Size => seedance_passes::optimize(module, Goal::Size, bindings),
         }
     }
 }

@@ -1,0 +1,1 @@
+//! From GLSL to values and pixels. One binary, because each would link the whole compiler.

@@ -110,9 +110,11 @@ impl Console {
     fn message(self, severity: &str, color: &str, message: &str) {
         say(&match self.style() {
             Style::Json => {
-                let rendered = format!("{severity}: {message}\n");
-                let fields =
-                    serde_json::json!({ "code": null, "severity": severity, "message": message, "rendered": rendered });
+                let fields = serde_json::json!({
+                    "code": null, "severity": severity, "message": message,
+                    "primary": null, "secondary": [], "expanded_from": [], "included_from": [],
+                    "notes": [], "help": [], "fixes": [], "rendered": format!("{severity}: {message}\n"),
+                });
                 format!("{fields}\n")
             }
             Style::Colored => format!("{color}{severity}{PLAIN}: {message}\n"),

@@ -61,19 +61,24 @@ pub(crate) fn for_clap(arguments: Vec<OsString>) -> Result<Vec<OsString>, Failur
 
 /// Respells the flags in a message of clap's.
 pub(crate) fn for_people(text: &str) -> String {
+    text.split_inclusive('\n').map(|line| help_entry(line).unwrap_or_else(|| with_one_dash(line))).collect()
+}
+
+/// Moves a flag in the help to the column of the short ones, and leaves its description where it is.
+fn help_entry(line: &str) -> Option<String> {
+    let (flag, description) = line.strip_prefix("      --")?.split_once("  ")?;
+    starts_with_one_dash_name(flag).then(|| format!("  -{flag}       {}", with_one_dash(description)))
+}
+
+fn with_one_dash(text: &str) -> String {
     let mut pieces = text.split("--");
-    let mut respelt = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let name = piece.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or_default();
-        respelt.push_str(match has_one_dash(name) {
-            // The columns of the help stay where they are.
-            true if respelt.ends_with("  ") => " -",
-            true => "-",
-            false => "--",
-        });
-        respelt.push_str(piece);
-    }
-    respelt
+    let first = pieces.next();
+    let rest = pieces.flat_map(|piece| [if starts_with_one_dash_name(piece) { "-" } else { "--" }, piece]);
+    first.into_iter().chain(rest).collect()
+}
+
+fn starts_with_one_dash_name(text: &str) -> bool {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().is_some_and(has_one_dash)
 }
 
 #[cfg(test)]
@@ -89,6 +94,7 @@ mod tests {
 
     #[test]
     fn messages_lose_it_again() {
-        assert_eq!(for_people("'--std=<V>', --format and  --MD"), "'-std=<V>', --format and   -MD");
+        assert_eq!(for_people("'--std=<V>', --format and --MD"), "'-std=<V>', --format and -MD");
+        assert_eq!(for_people("  -c        One\n      --MD  Two\n"), "  -c        One\n  -MD       Two\n");
     }
 }

@@ -1,0 +1,31 @@
+//! The library as a program sees it.
+
+mod diagnostics;
+mod includes;
+mod nesting;
+
+use seedance::{Compiler, Diagnostic, Error, Listing, Shader, Source, Validation};
+
+/// Does not depend on whether there is a validator.
+fn compiler() -> Compiler {
+    Compiler::new().validation(Validation::Off)
+}
+
+#[test]
+fn everything_can_be_shared_between_threads() {
+    fn shareable<T: Send + Sync + 'static>() {}
+    shareable::<(Compiler, Source, Shader, Listing, Error, Diagnostic)>();
+
+    let (compiler, source) = (compiler(), Source::text("a.comp", "#version 450\nvoid main() {}"));
+    let compile = || compiler.compile(&source).unwrap().into_words();
+    assert_eq!(std::thread::scope(|scope| scope.spawn(compile).join().unwrap()), compile());
+}
+
+#[test]
+fn debug_lines_are_those_of_the_embedded_text() {
+    let text = "#version 450\nlayout(location = 0) out int o;\n#line 70\nvoid main() {\no = 1;\n}";
+    let assembly = compiler().debug_info(true).compile(&Source::text("a.frag", text)).unwrap().assembly();
+    let before_store = assembly.split("OpStore").next().unwrap();
+    let line = before_store.rsplit("OpLine").next().unwrap().split_whitespace().nth(1);
+    assert_eq!(line, Some("5"), "{assembly}");
+}

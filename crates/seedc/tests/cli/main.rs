@@ -1,0 +1,10 @@
+//! Runs the built `seedc` in scratch folders.
+
+mod dependencies;
+#[cfg(unix)]
+mod files;
+mod flags;
+mod messages;
+mod outputs;
+mod scratch;
+mod subcommands;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use seedance_preprocess::{IncludeKind, IncludeRequest, IncludedFile, Includer};
+use seedance_source::closest;
 
 use crate::Source;
 
@@ -76,27 +77,41 @@ impl Search {
         {
             return Found::read(source);
         }
-        self.find_in_folders(include)
-    }
-
-    fn find_in_folders(&self, include: &Include<'_>) -> io::Result<Found> {
-        let needs_no_folder = include.is_quoted() || Path::new(include.name).is_absolute();
-        let beside = needs_no_folder.then(|| include.includer.parent().unwrap_or(include.includer));
-        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         let mut tried = Vec::new();
-        for path in folders.map(|folder| folder.join(include.name)) {
+        for path in self.paths(include) {
             match Found::read(Source::file(&path)) {
                 Err(error) if is_absence(&error) => tried.push(path),
                 found => return found,
             }
         }
-        let tried: Vec<_> = tried.iter().map(|path| format!("`{}`", path.display())).collect();
-        Err(io::Error::other(if tried.is_empty() {
-            "`<…>` is looked for only in include folders, and none was given with `-I`".to_owned()
-        } else {
-            format!("there is no file {}", tried.join(" or "))
-        }))
+        // The standard library comes last, so that a project can pin or patch a copy of it.
+        match seedance_std::file(include.name) {
+            Some(file) => Found::read(Source::text(format!("<{}>", file.name), file.text)),
+            None => Err(io::Error::other(why_not_found(include.name, &tried))),
+        }
     }
+
+    fn paths<'a>(&'a self, include: &Include<'a>) -> impl Iterator<Item = PathBuf> {
+        let needs_no_folder = include.is_quoted() || Path::new(include.name).is_absolute();
+        let beside = needs_no_folder.then(|| include.includer.parent().unwrap_or(include.includer));
+        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        folders.map(|folder| folder.join(include.name))
+    }
+}
+
+fn why_not_found(name: &str, tried: &[PathBuf]) -> String {
+    if name.starts_with(seedance_std::FOLDER) {
+        let names = seedance_std::FILES.iter().map(|file| file.name);
+        return match closest(name, names.clone()) {
+            Some(near) => format!("the standard library has no such file; did you mean `<{near}>`?"),
+            None => format!("the standard library has only {}", names.collect::<Vec<_>>().join(", ")),
+        };
+    }
+    if tried.is_empty() {
+        return "`<…>` is looked for only in include folders, and none was given with `-I`".to_owned();
+    }
+    let tried: Vec<_> = tried.iter().map(|path| format!("`{}`", path.display())).collect();
+    format!("there is no file {}", tried.join(" or "))
 }
 
 fn is_absence(error: &io::Error) -> bool {
@@ -142,5 +157,34 @@ impl Includer for Resolver<'_> {
             self.files.borrow_mut().push(source.path().to_owned());
         }
         Ok(IncludedFile { name, identity: self.identity(&source), contents: contents.into() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Compiler, Source};
+
+    fn including(name: &str) -> Source {
+        Source::text("a.glsl", format!("#include <{name}>\n#include <{name}>\n"))
+    }
+
+    #[test]
+    fn the_standard_library_needs_no_folder_and_is_no_dependency() {
+        let listing = Compiler::new().preprocess(&including("seedance/light.glsl")).unwrap();
+        assert_eq!(listing.text().matches("const float SD_PI").count(), 1);
+        assert!(listing.included_files().is_empty());
+    }
+
+    #[test]
+    fn a_folder_comes_before_the_standard_library() {
+        let compiler = Compiler::new().include_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../std"));
+        let listing = compiler.preprocess(&including("seedance/brdf.glsl")).unwrap();
+        assert_eq!(listing.included_files().len(), 2);
+    }
+
+    #[test]
+    fn a_misspelt_library_file_gets_a_suggestion() {
+        let error = Compiler::new().preprocess(&including("seedance/bdrf.glsl")).unwrap_err();
+        assert!(error.to_string().contains("did you mean `<seedance/brdf.glsl>`?"), "{error}");
     }
 }

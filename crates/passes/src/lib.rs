@@ -12,6 +12,7 @@ mod globals;
 mod inline;
 mod interface;
 mod invert_y;
+pub mod lighting;
 mod markers;
 mod memory;
 mod nan_clamp;

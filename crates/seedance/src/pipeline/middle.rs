@@ -7,7 +7,8 @@ use super::Session;
 use crate::Optimization;
 
 impl Session<'_> {
-    pub(crate) fn lower_lighting(&mut self, _: &mut Module) -> Option<()> {
+    pub(crate) fn lower_lighting(&mut self, module: &mut Module) -> Option<()> {
+        seedance_passes::lighting::lower(module, &mut self.diagnostics);
         (!self.diagnostics.has_errors()).then_some(())
     }
 

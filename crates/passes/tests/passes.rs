@@ -10,7 +10,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use seedance_ir::{Module, text, verify};
 use seedance_passes::Goal::{Size, Speed};
 use seedance_passes::Pass::*;
-use seedance_passes::{UnusedBindings, lighting, optimize, prepare, prune, run_only};
+use seedance_passes::{Goal, UnusedBindings, lighting, optimize, prepare, prune, run_only};
 use seedance_source::Diagnostics;
 
 type Passes = fn(&mut Module);
@@ -30,15 +30,16 @@ const FOLDERS: &[(&str, Passes)] = &[
     ("unroll", |module| run_only(module, &[Unroll, Simplify, Dead], Speed)),
     ("arms", |module| run_only(module, &[Arms], Speed)),
     ("flatten", |module| run_only(module, &[Flatten], Speed)),
-    ("lighting", lower_lighting),
+    ("lighting", |module| lower_lighting(module, None)),
+    ("lighting_for_speed", |module| lower_lighting(module, Some(Speed))),
     ("prune", |module| prune(module, UnusedBindings::Drop)),
     ("speed", |module| optimize(module, Speed, UnusedBindings::Drop)),
     ("size", |module| optimize(module, Size, UnusedBindings::Preserve)),
 ];
 
-fn lower_lighting(module: &mut Module) {
+fn lower_lighting(module: &mut Module, goal: Option<Goal>) {
     let mut diagnostics = Diagnostics::default();
-    lighting::lower(module, &mut diagnostics);
+    lighting::lower(module, goal, &mut diagnostics);
     assert_eq!(diagnostics.iter().next().map(|diagnostic| &diagnostic.message), None);
 }
 

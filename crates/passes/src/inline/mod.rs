@@ -45,6 +45,9 @@ impl Measures {
     }
 }
 
+/// Says whether to inline a call, given its callee and the callee's size.
+pub(crate) type Choice<'a> = &'a mut dyn FnMut(Inst, &Function, u32) -> bool;
+
 pub(crate) struct Inliner {
     goal: Goal,
     calls: SideTable<FunctionId, u32>,
@@ -71,10 +74,20 @@ impl Inliner {
 
     /// Inlines the calls in `id` that are worth it. Returns whether there were any.
     pub(crate) fn inline_into(&mut self, module: &mut Module, id: FunctionId) -> bool {
+        self.expand(module, id, None)
+    }
+
+    /// Inlines the calls in `id` that `choose` picks, whatever their worth. No callee changes, so one that has several
+    /// returns is not offered.
+    pub(crate) fn inline_chosen(module: &mut Module, id: FunctionId, choose: Choice<'_>) -> bool {
+        Self::new(module, &[], Goal::Speed).expand(module, id, Some(choose))
+    }
+
+    fn expand(&mut self, module: &mut Module, id: FunctionId, choose: Option<Choice<'_>>) -> bool {
         self.measures[id] = None;
         module.edit(id, |module, function| {
-            let body = function.body();
-            let mut expansion = Expansion { inliner: self, module, function, map: ValueMap::default(), inlined: false };
+            let (body, map) = (function.body(), ValueMap::default());
+            let mut expansion = Expansion { inliner: self, choose, module, function, map, inlined: false };
             expansion.block(body, Enclosing::default());
             expansion.inlined
         })
@@ -92,15 +105,16 @@ impl Inliner {
     }
 }
 
-struct Expansion<'a> {
+struct Expansion<'a, 'c> {
     inliner: &'a mut Inliner,
+    choose: Option<Choice<'c>>,
     module: &'a mut Module,
     function: &'a mut Function,
     map: ValueMap,
     inlined: bool,
 }
 
-impl Expansion<'_> {
+impl Expansion<'_, '_> {
     fn block(&mut self, block: Block, enclosing: Enclosing) {
         let mut pending = take_insts(self.function, block);
         pending.reverse();
@@ -133,6 +147,9 @@ impl Expansion<'_> {
                 self.inliner.stranded.push(callee);
             }
             return false;
+        }
+        if let Some(choose) = &mut self.choose {
+            return measures.has_one_return && choose(call, &self.module.functions[callee], measures.size);
         }
         let is_worthwhile = self.inliner.is_worthwhile(self.function, call, callee, measures.size, enclosing);
         if is_worthwhile && !measures.has_one_return {

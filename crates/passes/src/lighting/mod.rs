@@ -13,11 +13,13 @@ mod sync_grad;
 use seedance_ir::{Builder, Function, Inst, Module, Op, Values};
 use seedance_source::Diagnostics;
 
+use crate::Goal;
 use crate::dead::{self, Keep};
 use crate::support::{ValueMap, append, debug_verify, rebuild};
 
-/// Runs every pass of this module. After an error the module is of no further use.
-pub fn lower(module: &mut Module, diagnostics: &mut Diagnostics) {
+/// Runs every pass of this module, for a shader that will be optimised for `goal`. After an error the module is of no
+/// further use.
+pub fn lower(module: &mut Module, goal: Option<Goal>, diagnostics: &mut Diagnostics) {
     if !module.functions.values().any(|function| holds(function, is_lowered_here)) {
         return;
     }
@@ -25,7 +27,7 @@ pub fn lower(module: &mut Module, diagnostics: &mut Diagnostics) {
     sync_grad::lower(module);
     mask_if::lower(module);
     dt_sample::lower(module);
-    differentiate::lower(module, diagnostics);
+    differentiate::lower(module, goal, diagnostics);
     if diagnostics.has_errors() {
         return;
     }

@@ -8,16 +8,22 @@ use crate::Optimization;
 
 impl Session<'_> {
     pub(crate) fn lower_lighting(&mut self, module: &mut Module) -> Option<()> {
-        seedance_passes::lighting::lower(module, &mut self.diagnostics);
+        seedance_passes::lighting::lower(module, self.goal(), &mut self.diagnostics);
         (!self.diagnostics.has_errors()).then_some(())
     }
 
     pub(crate) fn optimize(&mut self, module: &mut Module) {
         let bindings = if self.options.preserve_bindings { UnusedBindings::Preserve } else { UnusedBindings::Drop };
+        if let Some(goal) = self.goal() {
+            seedance_passes::optimize(module, goal, bindings);
+        }
+    }
+
+    fn goal(&self) -> Option<Goal> {
         match self.options.optimization {
-            Optimization::None => {}
-            Optimization::Speed => seedance_passes::optimize(module, Goal::Speed, bindings),
-            Optimization::Size => seedance_passes::optimize(module, Goal::Size, bindings),
+            Optimization::None => None,
+            Optimization::Speed => Some(Goal::Speed),
+            Optimization::Size => Some(Goal::Size),
         }
     }
 }

@@ -4,7 +4,7 @@
 use seedance_ir::Value;
 use smallvec::SmallVec;
 
-use crate::lighting::flow::{Direction, Flow, Node, Obstacle, Reached};
+use crate::lighting::flow::{Direction, Edge, Flow, Node, Obstacle, Reached};
 
 /// A set of the variables of a sweep. The lanes of one variable are a *group*.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -60,6 +60,13 @@ pub(super) struct Activity<'a> {
 impl<'a> Activity<'a> {
     pub(super) fn new(flow: &'a Flow, varied: Varied, goals: impl Iterator<Item = Node>) -> Self {
         Self { flow, varied, useful: flow.search(Direction::Backward, goals) }
+    }
+
+    /// An edge with no derivative on a way from a variable to a gradient, and what depends on that variable.
+    pub(super) fn blockage(&self) -> Option<(Edge, &Reached)> {
+        let blocks = |edge: &&Edge| edge.obstacle != Obstacle::Gradient && self.useful.holds(edge.to);
+        let mut edges = self.flow.obstructed.iter().filter(blocks);
+        edges.find_map(|&edge| Some((edge, self.varied.iter().find(|varied| varied.holds(edge.from))?)))
     }
 
     pub(super) fn of_node(&self, node: Node) -> Groups {

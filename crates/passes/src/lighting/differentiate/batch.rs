@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use seedance_ir::{Block, Function, Inst, Module, Op, Value};
+use seedance_ir::{Block, Function, FunctionId, Inst, Module, Op, Value};
 use seedance_source::SideTable;
 use smallvec::{SmallVec, smallvec};
 
+use super::activity::{self, Varied};
+use crate::lighting::flow::{Flow, Summaries};
 use crate::support::Structure;
 
 /// Makes each `grad_light` two gradients with a third argument, the variable that is held.
@@ -41,6 +43,22 @@ pub(super) struct Batch {
 impl Batch {
     pub(super) fn group_of(&self, source: Value) -> usize {
         self.sources.iter().position(|&other| other == source).expect("a source of this batch")
+    }
+
+    /// What depends on what in the batch's [`stretch`](Self::stretch).
+    pub(super) fn flow(
+        &self,
+        module: &Module,
+        id: FunctionId,
+        structure: &Structure,
+        summaries: &mut Summaries,
+    ) -> Flow {
+        let (block, range) = self.stretch(&module.functions[id], structure);
+        summaries.stretch(module, id, &module.functions[id][block].insts[range], &self.sources, self.held)
+    }
+
+    pub(super) fn varied(&self, flow: &Flow) -> Varied {
+        activity::varied(flow, self.sources.iter().map(|&source| flow.nodes(source)))
     }
 
     /// The instructions from the first watch to the last gradient, or to the region that holds it.

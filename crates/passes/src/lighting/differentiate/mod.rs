@@ -17,6 +17,7 @@ mod batch;
 mod calls;
 mod factor;
 mod formula;
+mod inline;
 mod report;
 pub(super) mod rules;
 mod shadows;
@@ -32,6 +33,7 @@ use self::batch::Batch;
 use self::calls::Variants;
 use super::codes::{DERIVATIVE_TOO_LARGE, UNBOUNDED_ORDER};
 use super::flow::Flow;
+use crate::Goal;
 use crate::support::Structure;
 
 /// How many instructions differentiation may add to any module, and how many more for each that it has.
@@ -39,12 +41,12 @@ const BASE_BUDGET: usize = 1 << 20;
 const BUDGET_PER_INST: usize = 64;
 
 /// Replaces each gradient by a `watch` or `no_grad` of its value. After an error the module is of no further use.
-pub(super) fn lower(module: &mut Module, diagnostics: &mut Diagnostics) {
+pub(super) fn lower(module: &mut Module, goal: Option<Goal>, diagnostics: &mut Diagnostics) {
     batch::split_grad_light(module);
     let limit = BASE_BUDGET + BUDGET_PER_INST * module.functions.values().map(|f| f.inst_capacity()).sum::<usize>();
     let functions = module.reachable_functions();
     let (variants, levels, nonzero, zero) = (Variants::new(limit), Default::default(), Default::default(), Vec::new());
-    let mut pass = Pass { module, diagnostics, variants, levels, nonzero, zero };
+    let mut pass = Pass { module, goal, diagnostics, variants, levels, nonzero, zero };
     if let Err(TooLarge(span)) = functions.into_iter().try_for_each(|id| pass.lower_function(id)) {
         let message = format!("the code for this gradient needs more than {limit} instructions");
         return pass.diagnostics.report(DERIVATIVE_TOO_LARGE.at(span, message));
@@ -60,6 +62,7 @@ struct TooLarge(Span);
 
 struct Pass<'a> {
     module: &'a mut Module,
+    goal: Option<Goal>,
     diagnostics: &'a mut Diagnostics,
     variants: Variants,
     /// How many sets of shadow globals a function and its callees use. Sweeps that overlap in time need one each.
@@ -73,6 +76,9 @@ impl Pass<'_> {
         self.levels[id] = self.module.callees(id).into_iter().map(|callee| self.levels[callee]).max().unwrap_or(0);
         if !super::holds(&self.module.functions[id], |op| op == Op::Gradient) {
             return Ok(());
+        }
+        if self.goal == Some(Goal::Speed) {
+            inline::active_calls(self.module, id, &mut self.variants.summaries);
         }
         let structure = Structure::of(&self.module.functions[id]);
         let (mut batches, unwatched) = batch::collect(&self.module.functions[id], &structure);
@@ -99,11 +105,9 @@ impl Pass<'_> {
 
     /// Lowers those gradients of `batch` that wait for no other, and says whether there were any.
     fn lower_ready(&mut self, id: FunctionId, batch: &mut Batch, structure: &Structure) -> Result<bool, TooLarge> {
-        let (block, range) = batch.stretch(&self.module.functions[id], structure);
-        let insts = &self.module.functions[id][block].insts[range.clone()];
-        let flow = self.variants.summaries.stretch(self.module, id, insts, &batch.sources, batch.held);
+        let flow = batch.flow(self.module, id, structure, &mut self.variants.summaries);
         let function = &self.module.functions[id];
-        let varied = activity::varied(&flow, batch.sources.iter().map(|&source| flow.nodes(source)));
+        let (stretch, varied) = (batch.stretch(function, structure), batch.varied(&flow));
         let waiting = activity::behind_gradients(&flow, &varied);
         let value_of = |gradient: Inst| flow.nodes(function.args(gradient)[0]);
         let ready: Vec<_> =
@@ -118,7 +122,7 @@ impl Pass<'_> {
             self.module.edit(id, |module, function| {
                 let size = function.inst_capacity();
                 let context = sweep::Context { activity: &activity, level, variants };
-                sweep::gradients(module, function, context, (block, range), &batch.sources, &ready);
+                sweep::gradients(module, function, context, stretch, &batch.sources, &ready);
                 variants.spend(function.inst_capacity() - size);
             });
             self.variants.finish(self.module).ok_or(TooLarge(span))?;

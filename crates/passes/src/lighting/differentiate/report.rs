@@ -18,12 +18,8 @@ pub(super) fn obstruction(
     activity: &Activity<'_>,
     gradients: &[Inst],
 ) -> Option<Diagnostic> {
-    let flow = activity.flow;
-    let (edge, varied, what, span) = flow.obstructed.iter().find_map(|edge| {
-        let Obstacle::NoDerivative { what, span } = edge.obstacle else { return None };
-        let varied = activity.varied.iter().find(|varied| varied.holds(edge.from))?;
-        activity.useful.holds(edge.to).then_some((edge, varied, what, span))
-    })?;
+    let (flow, (edge, varied)) = (activity.flow, activity.blockage()?);
+    let Obstacle::NoDerivative { what, span } = edge.obstacle else { unreachable!("a gradient blocks nothing") };
     let (mut before, after): (Vec<_>, Vec<_>) =
         (varied.way_back(edge.from).collect(), activity.useful.way_back(edge.to).collect());
     before.reverse();

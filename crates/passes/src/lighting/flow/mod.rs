@@ -101,6 +101,11 @@ impl Flow {
         &self.calls[&inst]
     }
 
+    /// In no particular order.
+    pub(super) fn calls(&self) -> impl Iterator<Item = Inst> {
+        self.calls.keys().copied()
+    }
+
     /// The instruction that `node` belongs to, unless it comes from outside.
     pub(super) fn inst(&self, node: Node) -> Option<Inst> {
         self.graph[node].inst

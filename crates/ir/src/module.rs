@@ -233,6 +233,18 @@ impl Module {
         callees
     }
 
+    /// The globals that `functions` use or [`kept`](Self::kept) lists, in the order of their declaration.
+    pub fn used_globals(&self, functions: &[FunctionId]) -> Vec<GlobalId> {
+        let mut used = SideTable::<GlobalId, bool>::with_len(self.globals.len());
+        let mut mark =
+            |values: &[Value]| values.iter().filter_map(|value| value.as_global()).for_each(|id| used[id] = true);
+        mark(&self.kept);
+        for function in functions.iter().map(|&id| &self.functions[id]) {
+            function.walk(function.body(), &mut |inst| mark(function.args(inst)));
+        }
+        self.globals.handles().filter(|&id| used[id]).collect()
+    }
+
     /// The functions that the entry point reaches, each after its callees. There is no recursion.
     pub fn reachable_functions(&self) -> Vec<FunctionId> {
         if self.functions.len() == 1 {

@@ -28,7 +28,7 @@ pub enum Precision {
 impl Precision {
     /// The type that a float declared as `scalar` is rounded to.
     #[inline]
-    fn width(self, scalar: Scalar) -> Scalar {
+    pub fn width(self, scalar: Scalar) -> Scalar {
         if self == Self::Wide { Scalar::F64 } else { scalar }
     }
 }

@@ -12,7 +12,7 @@ use crate::{Constant, Decorations, FunctionId, GlobalId, Inst, Module, Type, Val
 pub fn print(module: &Module) -> String {
     let functions = module.reachable_functions();
     let mut printer = Printer::new(module);
-    let globals: String = used_globals(module, &functions).into_iter().map(|global| printer.global(global)).collect();
+    let globals: String = module.used_globals(&functions).into_iter().map(|global| printer.global(global)).collect();
     let entry = printer.kept() + &printer.entry();
     let functions: Vec<_> = functions.into_iter().map(|function| printer.function(function)).collect();
     let mut sections = vec![printer.declarations, globals, entry];
@@ -40,17 +40,6 @@ pub(crate) fn describe_value(module: &Module, value: Value) -> String {
     };
     let declaration = printer.declarations.lines().last().filter(|_| spelt.starts_with('$'));
     format!("`{}`", declaration.unwrap_or(spelt.trim_end()))
-}
-
-/// In the order of their declaration.
-fn used_globals(module: &Module, functions: &[FunctionId]) -> Vec<GlobalId> {
-    let mut used: FxHashSet<_> = module.kept.iter().filter_map(|value| value.as_global()).collect();
-    for function in functions.iter().map(|&id| &module.functions[id]) {
-        function.walk(function.body(), &mut |inst| {
-            used.extend(function.args(inst).iter().filter_map(|arg| arg.as_global()));
-        });
-    }
-    module.globals.handles().filter(|global| used.contains(global)).collect()
 }
 
 /// What can have a symbol.

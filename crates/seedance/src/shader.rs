@@ -66,6 +66,12 @@ impl Shader {
         self.reflection.get_or_init(|| reflect::reflect(&self.module, self.words()))
     }
 
+    /// The IR that the words were written from, for Seedance's own tools. It is no part of the API.
+    #[doc(hidden)]
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
     /// Whether spirv-val has passed the module. See [`Validation`](crate::Validation).
     pub fn is_validated(&self) -> bool {
         self.binary.is_validated

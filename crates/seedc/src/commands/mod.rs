@@ -5,6 +5,7 @@ pub(crate) mod compile;
 mod completions;
 mod explain;
 mod reflect;
+mod run;
 
 use crate::console::{Console, Outcome};
 
@@ -31,6 +32,8 @@ subcommands! {
     Check => check,
     /// Describe a shader's resources, inputs and outputs as JSON
     Reflect => reflect,
+    /// Run a fragment or compute shader, and write its picture or its buffers
+    Run => run,
     /// Explain the code of an error or a warning
     Explain => explain,
     /// Print a completion script for a shell

@@ -86,7 +86,7 @@ impl Tangents<'_> {
     ) {
         for Term { factor, tangent } in terms {
             let product = if shape.is_vector() {
-                let factor = factor.unscaled(&self.builder);
+                let factor = factor.unscaled(&mut self.builder);
                 weight.times(&mut self.builder, &factor)
             } else if own.is_vector() && self.shape_of(tangent).is_scalar() {
                 weight.dot(&mut self.builder, &factor, own)

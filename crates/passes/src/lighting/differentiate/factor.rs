@@ -73,13 +73,21 @@ impl Factor {
     }
 
     /// The same, with the scalars that its vector was scaled by taken out. That shows which vectors are parallel.
-    pub(super) fn unscaled(mut self, builder: &Builder<'_>) -> Self {
-        const MAX_SCALARS: usize = 4;
-        while let Some(inst) = self.vector.and_then(|vector| builder.function.producer(vector))
-            && matches!(builder.function[inst].op, Op::Math(Math::Scale | Math::Mul))
-            && self.scalars.len() < MAX_SCALARS
-        {
-            let [a, b] = [0, 1].map(|position| Self::of(builder, builder.function.args(inst)[position]));
+    pub(super) fn unscaled(mut self, builder: &mut Builder<'_>) -> Self {
+        const MAX_STEPS: usize = 6;
+        for _ in 0..MAX_STEPS {
+            let Some(inst) = self.vector.and_then(|vector| builder.function.producer(vector)) else { break };
+            let (Op::Math(op), &[a, b]) = (builder.function[inst].op, builder.function.args(inst)) else { break };
+            let b = without_splat(builder, b);
+            let b = match op {
+                Math::Scale | Math::Mul => b,
+                Math::Div if builder.numeric_of(b).is_scalar() => {
+                    let one = builder.filled(builder.type_of(b), 1.0);
+                    builder.math(Math::Div, &[one, b])
+                }
+                _ => break,
+            };
+            let [a, b] = [a, b].map(|value| Self::of(builder, value));
             if a.vector.is_some() && b.vector.is_some() {
                 break;
             }

@@ -113,6 +113,13 @@ impl<'a> Tangents<'a> {
     }
 
     pub(super) fn sum(&mut self, ty: Type, mut terms: Vec<Term>) -> Option<Tangent> {
+        // A square has the same term twice.
+        terms.dedup_by(|next, term| {
+            let [a, b] = [&*term, &*next].map(|it| (it.tangent, &it.factor.scalars, it.factor.vector));
+            let are_alike = a == b;
+            term.factor.number += if are_alike { next.factor.number } else { 0.0 };
+            are_alike
+        });
         terms.retain(|term| term.factor.number != 0.0);
         if let [Term { ref factor, tangent }] = terms[..]
             && (*factor == Factor::ONE && self.all[tangent].ty == ty)

@@ -1,13 +1,14 @@
-//! The options, and the four things that can be done with a shader.
+//! The options, and what can be done with a shader.
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use seedance_graph::set::{Replaced, Setting};
 use seedance_preprocess::Define;
 
 use crate::include::{Callback, Search};
-use crate::pipeline::Session;
+use crate::pipeline::{Checked, Remarks, Session, Stages};
 use crate::{
     Diagnostic, Error, GlslVersion, Include, Listing, Optimization, Shader, Source, SpirvVersion, Validation,
     VulkanVersion, Warnings,
@@ -18,6 +19,7 @@ use crate::{
 #[must_use]
 pub struct Compiler {
     pub(crate) defines: Vec<Define>,
+    pub(crate) settings: Vec<Setting>,
     pub(crate) search: Search,
     pub(crate) glsl_version: Option<GlslVersion>,
     pub(crate) language: seedance_glsl::Options,
@@ -39,11 +41,14 @@ pub struct Compiler {
 impl Compiler {
     /// Compiles `source` to SPIR-V.
     pub fn compile(&self, source: &Source) -> Result<Shader, Error> {
+        if !self.settings.is_empty() {
+            return Ok(Stages::compile(self, vec![Checked::new(self, source)?])?.remove(0));
+        }
         let ((module, binary), remarks) = Session::run(self, source, |session| {
             session.front(|session, mut unit| {
                 session.lower_lighting(&mut unit.module)?;
-                session.optimize(&mut unit.module);
-                let words = session.emit(&unit)?;
+                self.optimize(&mut unit.module);
+                let words = session.emit(&unit.module, unit.dialect)?;
                 let binary = session.validate(&unit.module, words)?;
                 Some((unit.module, binary))
             })
@@ -53,13 +58,42 @@ impl Compiler {
 
     /// Finds what is wrong with `source`, without optimizing or validating it. Success gives the warnings.
     pub fn check(&self, source: &Source) -> Result<Vec<Diagnostic>, Error> {
-        let (_, remarks) = Session::run(self, source, |session| {
-            session.front(|session, mut unit| {
-                session.lower_lighting(&mut unit.module)?;
-                session.emit(&unit)
-            })
+        self.check_pipeline(std::slice::from_ref(source))
+    }
+
+    /// Compiles the stages of one pipeline together, and gives them in the order in which they run.
+    ///
+    /// Each stage's inputs must match the outputs before it. An output that the next stage makes no use of goes, with
+    /// the work behind it. Bindings and locations that the compiler chooses are matched by name, and loose uniforms
+    /// share one block. A name that is [`set`](Self::set) need only be in one stage.
+    ///
+    /// ```
+    /// use seedance::{Compiler, Source};
+    ///
+    /// let vertex = "#version 450
+    ///     layout(location = 0) in vec4 position;
+    ///     layout(location = 0) out vec4 unread;
+    ///     void main() { gl_Position = unread = position; }";
+    /// let fragment = "#version 450
+    ///     layout(location = 0) out vec4 color;
+    ///     void main() { color = vec4(1.0); }";
+    /// let sources = [Source::text("a.vert", vertex), Source::text("a.frag", fragment)];
+    /// let shaders = Compiler::new().compile_pipeline(&sources)?;
+    /// assert!(shaders[0].reflection().outputs.is_empty());
+    /// # Ok::<(), seedance::Error>(())
+    /// ```
+    pub fn compile_pipeline(&self, sources: &[Source]) -> Result<Vec<Shader>, Error> {
+        Stages::compile(self, Checked::all(self, sources)?)
+    }
+
+    /// Like [`check`](Self::check), for the stages of one pipeline and for how they fit together.
+    pub fn check_pipeline(&self, sources: &[Source]) -> Result<Vec<Diagnostic>, Error> {
+        let (_, remarks) = Stages::run(self, Checked::all(self, sources)?, |stages| {
+            stages.specialize(Replaced::Forgotten)?;
+            stages.lower_and_link()?;
+            stages.each(|session, module, dialect| session.emit(module, dialect))
         })?;
-        Ok(remarks.diagnostics)
+        Ok(Remarks::join(remarks).diagnostics)
     }
 
     /// Gives `source` with its includes and macros expanded. It needs no stage.
@@ -79,16 +113,15 @@ impl Compiler {
     /// Gives `source` in the Seedance IR: as it was written, or if there is any [`Optimization`], as it would be
     /// emitted. The text is for people to read, and may change in any release.
     pub fn ir(&self, source: &Source) -> Result<Listing, Error> {
-        let (text, remarks) = Session::run(self, source, |session| {
-            session.front(|session, mut unit| {
-                if self.optimization != Optimization::None {
-                    session.lower_lighting(&mut unit.module)?;
-                    session.optimize(&mut unit.module);
-                }
-                Some(seedance_ir::text::print(&unit.module))
-            })
+        let (text, remarks) = Stages::run(self, vec![Checked::new(self, source)?], |stages| {
+            stages.specialize(Replaced::Forgotten)?;
+            if self.optimization != Optimization::None {
+                stages.lower_and_link()?;
+                stages.shrink();
+            }
+            Some(seedance_ir::text::print(&stages.modules[0]))
         })?;
-        Ok(Listing { text, remarks })
+        Ok(Listing { text, remarks: Remarks::join(remarks) })
     }
 }
 
@@ -128,6 +161,30 @@ impl Compiler {
     /// Takes back an earlier [`define`](Self::define).
     pub fn undefine(mut self, name: impl Into<String>) -> Self {
         self.defines.push(Define { name: name.into(), value: None });
+        self
+    }
+
+    /// Makes a semantic tag, a specialization constant, or a member of a uniform or push-constant block a constant,
+    /// and removes the code and the bindings that this leaves without effect. A name that matches nothing is an error.
+    ///
+    /// `value` is `true`, `false`, a number, which fills a vector, or numbers such as `1,0.5,0`.
+    ///
+    /// ```
+    /// use seedance::{Compiler, Source};
+    ///
+    /// let text = "#version 450
+    ///     layout(binding = 0) uniform Material { float glow; } material;
+    ///     layout(binding = 1) uniform sampler2D glow_map;
+    ///     layout(location = 0) out vec4 color;
+    ///     void main() { color = material.glow * texture(glow_map, gl_FragCoord.xy); }";
+    /// let shader = Compiler::new().set("material.glow", "0").compile(&Source::text("a.frag", text))?;
+    /// assert!(shader.reflection().bindings.is_empty());
+    /// # Ok::<(), seedance::Error>(())
+    /// ```
+    pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        let setting = Setting { name: name.into(), value: value.into() };
+        self.settings.retain(|earlier| earlier.name != setting.name);
+        self.settings.push(setting);
         self
     }
 

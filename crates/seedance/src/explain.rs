@@ -9,6 +9,7 @@ fn all() -> impl Iterator<Item = &'static Code> {
         seedance_preprocess::codes::ALL,
         seedance_grammar::codes::ALL,
         seedance_glsl::codes::ALL,
+        seedance_graph::codes::ALL,
         seedance_passes::lighting::codes::ALL,
     ];
     crates.into_iter().flatten().copied()

@@ -1,11 +1,12 @@
 //! From the IR to validated SPIR-V.
 
 use rustc_hash::FxHashMap;
+use seedance_grammar::Dialect;
 use seedance_ir::Module;
 use seedance_source::{SourceMap, Span};
 use seedance_spirv::{self as spirv, BlockLayout, DebugInfo, EmitOptions, Language, SourceFile, SourceLine, Target};
 
-use super::{Session, Unit};
+use super::Session;
 use crate::{Optimization, Validation, VulkanVersion, codes};
 
 #[derive(Clone, Debug)]
@@ -15,15 +16,15 @@ pub(crate) struct Binary {
 }
 
 impl Session<'_> {
-    pub(crate) fn emit(&mut self, unit: &Unit) -> Option<Vec<u32>> {
+    pub(crate) fn emit(&mut self, module: &Module, dialect: Dialect) -> Option<Vec<u32>> {
         let sources = self.options.debug_info.then(|| DebugSources::new(&self.sources));
         let debug = match &sources {
             Some(sources) => DebugInfo::Full(sources),
             None if self.options.optimization == Optimization::None => DebugInfo::Names,
             None => DebugInfo::None,
         };
-        let language = Language { version: unit.dialect.version.into(), es: unit.dialect.is_es() };
-        let words = spirv::emit(&unit.module, &EmitOptions { target: self.target(), debug, language });
+        let language = Language { version: dialect.version.into(), es: dialect.is_es() };
+        let words = spirv::emit(module, &EmitOptions { target: self.target(), debug, language });
         words.map_err(|error| self.diagnostics.report(error)).ok()
     }
 

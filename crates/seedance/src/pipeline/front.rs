@@ -30,7 +30,7 @@ impl Session<'_> {
     pub(crate) fn preprocessed_text(&mut self) -> Option<String> {
         let preprocessed = self.preprocess()?;
         let text = preprocessed.text();
-        self.sources = preprocessed.sources;
+        self.sources = preprocessed.sources.into();
         Some(text)
     }
 
@@ -56,7 +56,7 @@ impl Session<'_> {
     fn parse(&mut self, preprocessed: Preprocessed) -> Option<Syntax> {
         let stage = preprocessed.is_complete.then(|| self.stage(&preprocessed)).flatten();
         let Preprocessed { tokens, dialect, names, sources, pragmas, .. } = preprocessed;
-        self.sources = sources;
+        self.sources = sources.into();
         let unit =
             seedance_glsl::Unit { names, dialect, stage: stage?, invariant_all: pragmas.invariant_all.is_some() };
         let tree = seedance_grammar::parse(&tokens, &dialect, &unit.names, &mut self.diagnostics);
@@ -89,7 +89,7 @@ impl Session<'_> {
     }
 
     /// Runs after syntax errors too, so that one run finds the errors of both kinds.
-    fn lower(&mut self, Syntax { tree, unit, .. }: Syntax) -> Option<Unit> {
+    fn lower(&mut self, Syntax { tree, unit, stack }: Syntax) -> Option<Unit> {
         let dialect = unit.dialect;
         let mut module = seedance_glsl::lower(&tree, unit, &self.options.language, &mut self.diagnostics)?;
         drop(tree);
@@ -102,7 +102,7 @@ impl Session<'_> {
             seedance_passes::nan_clamp(&mut module);
         }
         seedance_passes::prepare(&mut module);
-        Some(Unit { module, dialect })
+        Some(Unit { module, dialect, stack })
     }
 
     fn rename_entry_point(&mut self, module: &mut Module) -> Option<()> {

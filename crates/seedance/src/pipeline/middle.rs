@@ -4,23 +4,28 @@ use seedance_ir::Module;
 use seedance_passes::{Goal, UnusedBindings};
 
 use super::Session;
-use crate::Optimization;
+use crate::{Compiler, Optimization};
 
 impl Session<'_> {
     pub(crate) fn lower_lighting(&mut self, module: &mut Module) -> Option<()> {
-        seedance_passes::lighting::lower(module, self.goal(), &mut self.diagnostics);
+        seedance_passes::lighting::lower(module, self.options.goal(), &mut self.diagnostics);
         (!self.diagnostics.has_errors()).then_some(())
     }
+}
 
-    pub(crate) fn optimize(&mut self, module: &mut Module) {
-        let bindings = if self.options.preserve_bindings { UnusedBindings::Preserve } else { UnusedBindings::Drop };
+impl Compiler {
+    pub(crate) fn optimize(&self, module: &mut Module) {
         if let Some(goal) = self.goal() {
-            seedance_passes::optimize(module, goal, bindings);
+            seedance_passes::optimize(module, goal, self.unused_bindings());
         }
     }
 
+    pub(super) fn unused_bindings(&self) -> UnusedBindings {
+        if self.preserve_bindings { UnusedBindings::Preserve } else { UnusedBindings::Drop }
+    }
+
     fn goal(&self) -> Option<Goal> {
-        match self.options.optimization {
+        match self.optimization {
             Optimization::None => None,
             Optimization::Speed => Some(Goal::Speed),
             Optimization::Size => Some(Goal::Size),

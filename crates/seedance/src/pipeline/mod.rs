@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `front` | preprocess, parse, lower | a [`Unit`]: SSA, with the Seedance operations still in it |
 //! | `middle` | lower lighting, optimize | the same unit, changed in place |
+//! | `stages` | set, link, prune | the modules of a pipeline, changed in place |
 //! | `back` | emit, validate | a [`Binary`] |
 //!
 //! A step depends only on its argument and the options, so a unit can be cloned or kept between any two. A step that
@@ -13,23 +14,27 @@ mod back;
 mod front;
 mod middle;
 mod stack;
+mod stages;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use seedance_grammar::Dialect;
 use seedance_ir::Module;
-use seedance_source::{Code, Diagnostics, Severity, SourceMap, Span};
+use seedance_source::{Code, Diagnostics, MAX_ERRORS, Report, Severity, SourceMap, Span};
 
 pub(crate) use self::back::Binary;
+pub(crate) use self::stages::{Checked, Stages};
 use crate::{Compiler, Diagnostic, Error, Source, Warnings, codes};
 
 /// One shader on its way from the front end to the back end.
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {
     pub(crate) module: Module,
-    dialect: Dialect,
+    pub(crate) dialect: Dialect,
+    stack: stack::Demand,
 }
 
 /// What comes with any outcome.
@@ -39,24 +44,46 @@ pub(crate) struct Remarks {
     pub(crate) included_files: Vec<PathBuf>,
 }
 
+impl Remarks {
+    pub(crate) fn join(all: impl IntoIterator<Item = Self>) -> Self {
+        let mut joined = Self { diagnostics: Vec::new(), included_files: Vec::new() };
+        let mut seen = rustc_hash::FxHashSet::default();
+        for Self { diagnostics, included_files } in all {
+            joined.diagnostics.extend(diagnostics);
+            joined.included_files.extend(included_files.into_iter().filter(|file| seen.insert(file.clone())));
+        }
+        joined
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.0.severity == Severity::Error)
+    }
+}
+
 /// What the steps for one shader share.
 pub(crate) struct Session<'a> {
     options: &'a Compiler,
     source: &'a Source,
     diagnostics: Diagnostics,
-    sources: SourceMap,
+    /// Diagnostics that were resolved at once, since they may point into another stage.
+    reports: Vec<Report>,
+    pub(crate) sources: Arc<SourceMap>,
     included_files: Vec<PathBuf>,
 }
 
 impl<'a> Session<'a> {
+    fn new(options: &'a Compiler, source: &'a Source) -> Self {
+        let (diagnostics, reports, sources, included_files) = Default::default();
+        Self { options, source, diagnostics, reports, sources, included_files }
+    }
+
     /// Runs `steps`. They have succeeded if they give a result, report no error and do not panic.
     pub(crate) fn run<T>(
         options: &'a Compiler,
         source: &'a Source,
         steps: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Result<(T, Remarks), Error> {
-        let (diagnostics, sources, included_files) = Default::default();
-        let mut session = Self { options, source, diagnostics, sources, included_files };
+        let mut session = Self::new(options, source);
         // After a panic the session is only read, for what had been reported by then.
         let result = panic::catch_unwind(AssertUnwindSafe(|| steps(&mut session)))
             .unwrap_or_else(|payload| session.internal_error("it panicked", panic_message(&*payload)));
@@ -64,10 +91,19 @@ impl<'a> Session<'a> {
             session.internal_error::<()>("it gave up", "no reason was reported");
         }
         let remarks = session.into_remarks();
-        let has_errors = remarks.diagnostics.iter().any(|diagnostic| diagnostic.0.severity == Severity::Error);
         match result {
-            Some(result) if !has_errors => Ok((result, remarks)),
+            Some(result) if !remarks.has_errors() => Ok((result, remarks)),
             _ => Err(Error(remarks)),
+        }
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.has_errors() || self.reports.iter().any(|report| report.severity == Severity::Error)
+    }
+
+    fn add_report(&mut self, report: Report) {
+        if self.reports.len() < MAX_ERRORS {
+            self.reports.push(report);
         }
     }
 
@@ -87,11 +123,10 @@ impl<'a> Session<'a> {
     }
 
     fn into_remarks(self) -> Remarks {
-        let diagnostics = self.diagnostics.iter().filter_map(|diagnostic| {
-            let mut report = match (diagnostic.severity, self.options.warnings) {
-                (Severity::Warning, Warnings::Ignore) => return None,
-                _ => self.sources.report(diagnostic),
-            };
+        let is_shown = |severity| (severity, self.options.warnings) != (Severity::Warning, Warnings::Ignore);
+        let own = self.diagnostics.iter().filter(|it| is_shown(it.severity)).map(|it| self.sources.report(it));
+        let reports = own.chain(self.reports.into_iter().filter(|report| is_shown(report.severity)));
+        let diagnostics = reports.map(|mut report| {
             if (report.severity, self.options.warnings) == (Severity::Warning, Warnings::Deny) {
                 report.severity = Severity::Error;
                 report.notes.push("warnings are being treated as errors".into());
@@ -99,7 +134,7 @@ impl<'a> Session<'a> {
             if report.primary.is_none() && !report.message.contains(&self.source.name()) {
                 report.message += &format!(" (in `{}`)", self.source.name());
             }
-            Some(Diagnostic(report))
+            Diagnostic(report)
         });
         Remarks { diagnostics: diagnostics.collect(), included_files: self.included_files }
     }

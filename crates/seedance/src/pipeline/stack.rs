@@ -18,13 +18,18 @@ const BYTES_PER_TOKEN: usize = 256;
 const MAX_BYTES: usize = 512 << 20;
 
 /// What bounds the recursion for one shader. Its size matters because inlining nests one function in another.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Demand {
     pub(super) depth: u32,
     pub(super) tokens: usize,
 }
 
 impl Demand {
+    /// Enough for either shader.
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { depth: self.depth.max(other.depth), tokens: self.tokens.max(other.tokens) }
+    }
+
     /// Runs `work` on this thread or another. Either way, its panic is the caller's.
     pub(super) fn run<T: Send>(self, work: impl FnOnce() -> T + Send) -> io::Result<T> {
         if self.depth <= MAX_SHALLOW_DEPTH && self.tokens <= MAX_SHALLOW_TOKENS {

@@ -19,6 +19,9 @@ pub(crate) struct CompileFlags {
     include_dirs: Vec<PathBuf>,
     #[command(flatten)]
     macros: Macros,
+    /// Make a tag, a specialization constant or a uniform member a constant, and prune
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
+    settings: Vec<(String, String)>,
     /// Use this version, such as 450, 450core or 310es, whatever #version says
     #[arg(long = "std", value_name = "VERSION", require_equals = true)]
     glsl_version: Option<GlslVersion>,
@@ -88,6 +91,11 @@ fn parse_language(language: &str) -> Result<(), &'static str> {
     if language == "glsl" { Ok(()) } else { Err("only glsl is supported") }
 }
 
+fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    parts.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE, such as EMISSION=0")
+}
+
 fn parse_environment(text: &str) -> Result<VulkanVersion, &'static str> {
     let version = if text == "vulkan" { Some("1.0") } else { text.strip_prefix("vulkan") };
     version.and_then(|version| version.parse().ok()).ok_or("only vulkan1.0 to vulkan1.4 are supported")
@@ -115,6 +123,7 @@ impl CompileFlags {
         compiler = self.glsl_version.into_iter().fold(compiler, Compiler::glsl_version);
         compiler = self.target_spv.into_iter().fold(compiler, Compiler::spirv_version);
         compiler = self.entry_point.iter().fold(compiler, Compiler::entry_point);
+        compiler = self.settings.iter().fold(compiler, |compiler, (name, value)| compiler.set(name, value));
         self.macros.apply(compiler)
     }
 

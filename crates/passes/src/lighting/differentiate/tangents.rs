@@ -8,7 +8,7 @@ use seedance_source::{Arena, Span};
 use smallvec::SmallVec;
 
 use super::activity::{Groups, MAX_GROUPS};
-use super::factor::{Factor, nonzero, nonzero_part};
+use super::factor::{Factor, nonzero_part};
 
 seedance_source::handle! { pub(in crate::lighting) struct Tangent; }
 
@@ -237,102 +237,6 @@ impl<'a> Tangents<'a> {
         let (count, unpacked) = (self.lane_count(group), Derivative::Lanes(lanes));
         let is_dense = count > 1 && lanes[..count].iter().all(Option::is_some);
         if is_scalar(ty) && is_dense { Derivative::Packed(self.row(ty, unpacked, group)) } else { unpacked }
-    }
-
-    /// Applies a linear function of `inputs` for each lane of the variables where any of them is not zero.
-    pub(super) fn map(
-        &mut self,
-        ty: Type,
-        inputs: &[Option<Tangent>],
-        linear: impl FnMut(&mut Builder<'_>, &[Option<Value>]) -> Option<Value>,
-    ) -> Option<Tangent> {
-        let jacobian = self.map_jacobian(ty, inputs, linear);
-        self.known(ty, jacobian)
-    }
-
-    fn map_jacobian(
-        &mut self,
-        ty: Type,
-        inputs: &[Option<Tangent>],
-        mut linear: impl FnMut(&mut Builder<'_>, &[Option<Value>]) -> Option<Value>,
-    ) -> Jacobian {
-        self.per_group(|this, group| this.map_group(ty, inputs, group, &mut linear))
-    }
-
-    fn map_group(
-        &mut self,
-        ty: Type,
-        inputs: &[Option<Tangent>],
-        group: usize,
-        linear: &mut impl FnMut(&mut Builder<'_>, &[Option<Value>]) -> Option<Value>,
-    ) -> Derivative {
-        let inputs: Vec<_> = inputs.iter().map(|&input| self.lanes(input, group)).collect();
-        let lanes = std::array::from_fn(|lane| {
-            let values: SmallVec<[_; 4]> = inputs.iter().map(|input| input[lane]).collect();
-            let value = values.iter().any(Option::is_some).then(|| linear(&mut self.builder, &values))??;
-            nonzero(&self.builder, value)
-        });
-        self.packed_if_dense(ty, lanes, group)
-    }
-
-    /// Like [`map`](Self::map), for a function that treats each lane of its inputs on its own, and so can be applied to
-    /// packed derivatives as they are. The inputs have the shape of the result.
-    pub(super) fn map_lanewise(
-        &mut self,
-        ty: Type,
-        inputs: &[Option<Tangent>],
-        mut linear: impl FnMut(&mut Builder<'_>, &[Option<Value>]) -> Option<Value>,
-    ) -> Option<Tangent> {
-        let jacobian = self.per_group(|this, group| {
-            let derivatives: SmallVec<[_; 4]> = inputs.iter().map(|&input| this.derivative(input, group)).collect();
-            let packed = derivatives.iter().filter(|derivative| matches!(derivative, Derivative::Packed(_))).count();
-            let zeros = derivatives.iter().filter(|&&derivative| derivative == Derivative::ZERO).count();
-            if packed == 0 || packed + zeros < inputs.len() && !is_scalar(ty) {
-                return this.map_group(ty, inputs, group, &mut linear);
-            }
-            let whole = |(input, derivative): (&Option<Tangent>, Derivative)| {
-                let input = input.filter(|_| derivative != Derivative::ZERO)?;
-                Some(this.row(this.all[input].ty, derivative, group))
-            };
-            let values: SmallVec<[_; 4]> = inputs.iter().zip(derivatives).map(whole).collect();
-            linear(&mut this.builder, &values).map_or(Derivative::ZERO, Derivative::Packed)
-        });
-        self.known(ty, jacobian)
-    }
-
-    /// The types of the values that carry a tangent of type `ty` into a block or a function.
-    pub(super) fn carrier_types(&self, ty: Type, groups: Groups) -> SmallVec<[Type; 6]> {
-        let of_group = |group| match is_scalar(ty) {
-            true => std::iter::repeat_n(self.row_shape(ty, group).into(), 1),
-            false => std::iter::repeat_n(ty, self.lane_count(group)),
-        };
-        groups.iter().flat_map(of_group).collect()
-    }
-
-    /// The values that carry `tangent`.
-    pub(super) fn carriers(&mut self, ty: Type, tangent: Option<Tangent>, groups: Groups) -> Values {
-        let mut carriers = Values::new();
-        for group in groups.iter() {
-            if is_scalar(ty) {
-                let derivative = self.derivative(tangent, group);
-                carriers.push(self.row(ty, derivative, group));
-            } else {
-                let lanes = self.lanes(tangent, group);
-                carriers.extend(self.with_zeros(ty, lanes, group));
-            }
-        }
-        carriers
-    }
-
-    /// The tangent that `carriers` carry.
-    pub(super) fn carried(&mut self, ty: Type, groups: Groups, carriers: Values) -> Option<Tangent> {
-        let mut carriers = carriers.into_iter();
-        let jacobian = self.per_group(|this, group| match this.lane_count(group) {
-            _ if !groups.holds(group) => Derivative::ZERO,
-            2.. if is_scalar(ty) => Derivative::Packed(carriers.next().expect("a carrier for each group")),
-            count => Derivative::Lanes(std::array::from_fn(|lane| (lane < count).then(|| carriers.next())?)),
-        });
-        self.known(ty, jacobian)
     }
 }
 

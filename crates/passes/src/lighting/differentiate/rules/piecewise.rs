@@ -93,7 +93,7 @@ fn near_pole(site: &Site<'_, '_>, position: usize, partial: Formula) -> Formula 
     let numbers: Vec<_> = bounds.iter().filter_map(|&bound| site.number_in(bound)).collect();
     match numbers.iter().find(|bound| bound.abs() < TINY) {
         Some(&bound) => select(apply(Math::Eq, [argument, number(bound)]), number(0.0), partial),
-        None if numbers.is_empty() => unless_zero(argument, partial),
+        None if numbers.len() + 1 < builder.function.args(inst).len() => unless_zero(argument, partial),
         None => partial,
     }
 }

@@ -1,9 +1,11 @@
 //! Builds a [`Flow`] in one walk over the instructions.
 
+mod accesses;
+
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use seedance_ir::{Function, FunctionId, ImageAction, ImageOperands, Inst, Module, Op, Space, Terminator, Type, Value};
+use seedance_ir::{Function, FunctionId, ImageAction, ImageOperands, Inst, Module, Op, Terminator, Type, Value};
 use seedance_source::Handle;
 
 use super::memory::Memory;
@@ -218,69 +220,6 @@ impl<'a> FlowBuilder<'a> {
             self.flow.add_edge(call.inputs[link.input], call.outputs[link.output], link.obstacle);
         }
         self.flow.calls.insert(inst, call);
-    }
-
-    fn load(&mut self, pointer: Value, result: Value) {
-        self.choose(pointer, result);
-        self.read_value(&Place::of_pointer(self.module, self.function, pointer), result);
-    }
-
-    fn store(&mut self, pointer: Value, value: Value) {
-        self.write_value(&Place::of_pointer(self.module, self.function, pointer), value);
-    }
-
-    fn read_value(&mut self, place: &Place, result: Value) {
-        for (path, node) in
-            self.summaries.leaves.of(&self.module.types, self.type_of(result)).iter().zip(self.nodes(result))
-        {
-            self.read(&place.joined(path), Node::from_index(node));
-        }
-    }
-
-    fn write_value(&mut self, place: &Place, value: Value) {
-        let space = match place.root {
-            Root::Variable(_) => Space::Function,
-            Root::Global(global) => self.module.globals[global].space,
-            Root::Anywhere(space) => space,
-        };
-        let span = self.inst.map(|inst| self.function[inst].span).unwrap_or_default();
-        let obstacle = (self.module.entry.stage.shares(space) || matches!(place.root, Root::Anywhere(_)))
-            .then_some(Obstacle::NoDerivative { what: rules::SHARED_MEMORY, span });
-        let mut leaves = self.nodes(value).map(Node::from_index);
-        for path in self.summaries.leaves.of(&self.module.types, self.type_of(value)).iter() {
-            let write = self.write(&place.joined(path));
-            if let Some(leaf) = leaves.next() {
-                self.flow.add_edge(leaf, write, obstacle);
-            }
-        }
-    }
-
-    fn read(&mut self, place: &Place, node: Node) {
-        if !matches!(place.root, Root::Variable(_)) {
-            let input = *self.memory_inputs.entry(place.clone()).or_insert_with(|| {
-                let input = self.flow.graph.push(NodeData::default());
-                self.flow.inputs.push((Port::Memory(place.clone()), input));
-                input
-            });
-            self.flow.add_edge(input, node, None);
-        }
-        match &mut self.loop_reads {
-            Some(reads) => reads.push((place.clone(), node)),
-            None => self.see_writes(place, node),
-        }
-    }
-
-    fn see_writes(&mut self, place: &Place, node: Node) {
-        self.memory.visible_at(place).for_each(|write| self.flow.add_edge(write, node, None));
-    }
-
-    fn write(&mut self, place: &Place) -> Node {
-        let node = self.add_node();
-        if let Some(previous) = self.memory.write(place, node) {
-            self.flow.add_edge(previous, node, None);
-        }
-        self.flow.writes.push((place.root, node));
-        node
     }
 
     /// `chooser` decides which value `result` has, but does not move it.

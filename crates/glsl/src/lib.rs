@@ -1,8 +1,26 @@
 //! Checks GLSL and lowers it to the IR, in one walk over the syntax tree.
 //!
+//! There is no typed tree in between: checking an expression emits its instructions, and a constant expression is
+//! one that the IR builder folded. Every local lives in an `Op::Variable`; the passes build SSA from that, for the
+//! functions that the entry point reaches.
+//!
+//! An error is reported once, where it is found. What depends on it fails in silence, with [`checker::Reported`].
+//!
 //! Internal to Seedance; use the `seedance` crate.
 
+mod builtins;
+mod checker;
 pub mod codes;
+mod decl;
+mod expr;
+mod features;
+mod finish;
+mod formats;
+mod interface;
+mod lighting;
+mod scope;
+mod stmt;
+mod types;
 
 use seedance_grammar::{Dialect, ast};
 use seedance_ir::{Module, Stage};
@@ -26,7 +44,13 @@ pub struct Options {
 }
 
 /// The module for `tree`, with every local still in memory, or `None` if `diagnostics` holds an error.
-pub fn lower(_tree: &ast::Tree, _unit: Unit, _options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
-    diagnostics.report(codes::UNAVAILABLE.at(seedance_source::Span::NONE, "checking is not available yet"));
-    None
+pub fn lower(tree: &ast::Tree, unit: Unit, options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
+    let mut checker = checker::Checker::new(tree, unit, options, diagnostics);
+    for &item in &tree.items {
+        if checker.diagnostics.is_full() {
+            return None;
+        }
+        checker.declaration(item);
+    }
+    checker.finish()
 }

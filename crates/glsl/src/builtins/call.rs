@@ -1,0 +1,108 @@
+//! Lowers the call of a built-in function whose overload has been chosen.
+
+use seedance_grammar::ast::Ident;
+use seedance_ir::{Builder, Math, Op, Type, Value, Values};
+use seedance_source::{Name, Span};
+use smallvec::smallvec;
+
+use super::Overload;
+use super::overload::Lowering;
+use crate::checker::{Checked, Checker, Reported};
+use crate::expr::{Argument, Candidate, Precision};
+
+/// A call whose `in` arguments have been converted to the types of their parameters.
+pub(crate) struct Call<'a> {
+    pub(crate) name: Name,
+    pub(crate) args: &'a [Argument],
+    pub(crate) span: Span,
+    pub(crate) precision: Precision,
+    pub(super) overload: &'static Overload,
+    pub(super) candidate: &'a Candidate,
+}
+
+impl Call<'_> {
+    /// The arguments that are copied in.
+    pub(crate) fn values(&self) -> Values {
+        let copied = self.candidate.params.iter().zip(self.args).filter(|(param, _)| param.passing.copies_in());
+        copied.filter_map(|(_, arg)| arg.value).map(|value| value.value).collect()
+    }
+
+    pub(crate) fn value(&self, position: usize) -> Checked<Value> {
+        self.args[position].value.map(|value| value.value).ok_or(Reported)
+    }
+
+    pub(crate) fn parameter_type(&self, position: usize) -> Type {
+        self.candidate.params[position].ty
+    }
+
+    pub(crate) fn result(&self) -> Checked<Type> {
+        self.candidate.result.ok_or(Reported)
+    }
+}
+
+impl Checker<'_> {
+    /// Gives the result and the `out` parameters, and the result's precision.
+    pub(crate) fn call_built_in(
+        &mut self,
+        name: Ident,
+        overload: &'static Overload,
+        candidate: &Candidate,
+        args: &[Argument],
+        span: Span,
+    ) -> Checked<(Values, Precision)> {
+        let precision = match args.first() {
+            _ if overload.is_full_precision => Precision::Full,
+            Some(image) if self.module.types.as_image(image.ty).is_some() => image.precision(),
+            _ => args.iter().map(Argument::precision).max().unwrap_or_default(),
+        };
+        let call = Call { name: name.name, args, span, precision, overload, candidate };
+        let results = match overload.lowering {
+            Lowering::Math(math) => lower_math(&mut self.builder_for(&call), math, call.values()),
+            Lowering::Op(op) => self.builder_for(&call).values(op, &call.values(), candidate.result.as_slice()),
+            Lowering::With(lower) => lower(self, &call)?,
+        };
+        Ok((results, precision))
+    }
+
+    pub(crate) fn builder_for(&mut self, call: &Call<'_>) -> Builder<'_> {
+        self.with_precision(call.span, call.precision)
+    }
+}
+
+fn lower_math(builder: &mut Builder<'_>, math: Math, mut args: Values) -> Values {
+    if math.is_lanewise()
+        && let Some(shape) = args.iter().map(|&arg| builder.numeric_of(arg)).find(|shape| !shape.is_scalar())
+    {
+        args.iter_mut().for_each(|arg| *arg = builder.splat(*arg, shape));
+    }
+    match math {
+        Math::Modf | Math::Frexp | Math::AddCarry | Math::SubBorrow => {
+            Values::from_slice(&builder.math_pair(math, &args))
+        }
+        // GLSL has the high half first.
+        Math::MulExtended => builder.math_pair(math, &args).into_iter().rev().collect(),
+        Math::Dot if builder.numeric_of(args[0]).is_scalar() => smallvec![builder.math(Math::Mul, &args)],
+        _ => smallvec![builder.math(math, &args)],
+    }
+}
+
+/// `mix(if_false, if_true, condition)`
+pub(super) fn select(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
+    Ok(smallvec![checker.builder_for(call).select(call.value(2)?, call.value(1)?, call.value(0)?)])
+}
+
+/// The noise functions, which GLSL has defined as zero since 4.40.
+pub(super) fn zero(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
+    Ok(smallvec![checker.builder_for(call).zero(call.result()?)])
+}
+
+pub(super) fn fixed_transform(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
+    let matrix = checker.read_built_in("gl_ModelViewProjectionMatrix", call.span)?;
+    let vertex = checker.read_built_in("gl_Vertex", call.span)?;
+    Ok(smallvec![checker.builder_for(call).math(Math::MatMul, &[matrix, vertex])])
+}
+
+pub(super) fn on_stream(checker: &mut Checker<'_>, call: &Call<'_>, op: Op) -> Checked<Values> {
+    let stream = checker.expect_constant(call.args[0].value.ok_or(Reported)?, call.args[0].span, "the stream")?;
+    Ok(checker.builder_for(call).values(op, &[stream.into()], &[]))
+}

@@ -1,0 +1,119 @@
+//! Textures, storage images and subpass inputs.
+
+use seedance_grammar::Extension::*;
+use seedance_grammar::Since;
+use seedance_ir::ImageAction::{self, *};
+use seedance_ir::{AtomicOp, ImageOperands as Operands};
+
+use super::vocabulary::*;
+use crate::builtins::image::Family;
+use crate::features::{GPU_SHADER_5, IMAGES, V130, V400};
+
+const GATHER: Since = V400.or(&[ARB_texture_gather]);
+const QUERY_LOD: Since = Since::desktop(400).or(&[ARB_texture_query_lod]);
+const QUERY_LEVELS: Since = Since::desktop(430).or(&[ARB_texture_query_levels]);
+const QUERY_SAMPLES: Since = Since::desktop(430).or(&[ARB_shader_texture_image_samples]);
+const IMAGE_ATOMICS: Since = Since::new(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
+
+pub(super) const BIAS: Operands = Operands::BIAS;
+pub(super) const LOD: Operands = Operands::LOD;
+pub(super) const DX: Operands = Operands::GRADIENT_X;
+pub(super) const DY: Operands = Operands::GRADIENT_Y;
+const OFFSET: Operands = Operands::OFFSET;
+const OFFSETS: Operands = Operands::OFFSETS;
+const COMPONENT: Operands = Operands::COMPONENT;
+const TEXEL: Operands = Operands::TEXEL;
+
+const fn texture(action: ImageAction, extras: &'static [Operands]) -> Overload {
+    Overload::image(Family::Texture, action, extras).since(V130)
+}
+
+/// A bias adds to the level that derivatives choose.
+const fn biased(action: ImageAction, extras: &'static [Operands]) -> Overload {
+    texture(action, extras).only_in(Stages::FRAGMENT)
+}
+
+const fn storage(action: ImageAction, extras: &'static [Operands]) -> Overload {
+    Overload::image(Family::Storage, action, extras).since(IMAGES)
+}
+
+const fn atomic(op: AtomicOp, operands: &'static [Operands]) -> Overload {
+    Overload::image(Family::Atomic(op), Read, operands).since(IMAGE_ATOMICS).highp()
+}
+
+functions! {
+    /// The size of one level of a texture, then its number of layers.
+    "textureSize": texture(Size, &[]);
+    /// The level that a lookup at this coordinate would read, and the level of detail behind it.
+    "textureQueryLod": texture(QueryLod, &[]).since(QUERY_LOD).only_in(Stages::FRAGMENT);
+    /// The same as `textureQueryLod`.
+    "textureQueryLOD": texture(QueryLod, &[]).since(Since::only(&[ARB_texture_query_lod])).only_in(Stages::FRAGMENT);
+    /// The number of levels in a texture.
+    "textureQueryLevels": texture(Levels, &[]).since(QUERY_LEVELS);
+    /// The number of samples in each texel of a multisampled texture.
+    "textureSamples": texture(Samples, &[]).since(QUERY_SAMPLES);
+
+    /// Filters a texture. Outside a fragment shader it reads level 0.
+    "texture": texture(Sample, &[]), biased(Sample, &[BIAS]);
+    /// `texture`, with the coordinate divided by its last component.
+    "textureProj": texture(SampleProjected, &[]), biased(SampleProjected, &[BIAS]);
+    /// `texture`, at a given level of detail.
+    "textureLod": texture(Sample, &[LOD]);
+    /// `texture`, moved by a constant number of texels.
+    "textureOffset": texture(Sample, &[OFFSET]), biased(Sample, &[OFFSET, BIAS]);
+    /// `textureProj`, moved by a constant number of texels.
+    "textureProjOffset": texture(SampleProjected, &[OFFSET]), biased(SampleProjected, &[OFFSET, BIAS]);
+    /// `textureLod`, moved by a constant number of texels.
+    "textureLodOffset": texture(Sample, &[LOD, OFFSET]);
+    /// `textureProj`, at a given level of detail.
+    "textureProjLod": texture(SampleProjected, &[LOD]);
+    /// `textureProjLod`, moved by a constant number of texels.
+    "textureProjLodOffset": texture(SampleProjected, &[LOD, OFFSET]);
+    /// `texture`, with the coordinate's derivatives given.
+    "textureGrad": texture(Sample, &[DX, DY]);
+    /// `textureGrad`, moved by a constant number of texels.
+    "textureGradOffset": texture(Sample, &[DX, DY, OFFSET]);
+    /// `textureProj`, with the derivatives of the divided coordinate given.
+    "textureProjGrad": texture(SampleProjected, &[DX, DY]);
+    /// `textureProjGrad`, moved by a constant number of texels.
+    "textureProjGradOffset": texture(SampleProjected, &[DX, DY, OFFSET]);
+    /// One texel, unfiltered, at an integer coordinate.
+    "texelFetch": texture(Fetch, &[]);
+    /// `texelFetch`, moved by a constant number of texels.
+    "texelFetchOffset": texture(Fetch, &[OFFSET]);
+    /// One component of each of the four texels that a linear filter would read at level 0.
+    "textureGather": texture(Gather, &[]).since(GATHER), texture(Gather, &[COMPONENT]).since(GATHER);
+    /// `textureGather`, moved by a number of texels.
+    "textureGatherOffset": texture(Gather, &[OFFSET]).since(GATHER), texture(Gather, &[OFFSET, COMPONENT]).since(GATHER);
+    /// `textureGather`, with a constant offset for each of the four texels.
+    "textureGatherOffsets": texture(Gather, &[OFFSETS]).since(GPU_SHADER_5),
+        texture(Gather, &[OFFSETS, COMPONENT]).since(GPU_SHADER_5);
+
+    /// The size of an image, then its number of layers.
+    "imageSize": storage(Size, &[]);
+    /// The number of samples in each texel of a multisampled image.
+    "imageSamples": storage(Samples, &[]).since(QUERY_SAMPLES);
+    /// Reads one texel of an image.
+    "imageLoad": storage(Read, &[]);
+    /// Writes one texel of an image.
+    "imageStore": storage(Write, &[TEXEL]);
+    /// `atomicAdd` on a texel.
+    "imageAtomicAdd": atomic(AtomicOp::Add, &[TEXEL]);
+    /// `atomicMin` on a texel.
+    "imageAtomicMin": atomic(AtomicOp::Min, &[TEXEL]);
+    /// `atomicMax` on a texel.
+    "imageAtomicMax": atomic(AtomicOp::Max, &[TEXEL]);
+    /// `atomicAnd` on a texel.
+    "imageAtomicAnd": atomic(AtomicOp::And, &[TEXEL]);
+    /// `atomicOr` on a texel.
+    "imageAtomicOr": atomic(AtomicOp::Or, &[TEXEL]);
+    /// `atomicXor` on a texel.
+    "imageAtomicXor": atomic(AtomicOp::Xor, &[TEXEL]);
+    /// `atomicExchange` on a texel.
+    "imageAtomicExchange": atomic(AtomicOp::Exchange, &[TEXEL]);
+    /// `atomicCompSwap` on a texel.
+    "imageAtomicCompSwap": atomic(AtomicOp::CompareExchange, &[TEXEL, TEXEL]);
+
+    /// What an earlier subpass wrote at this pixel.
+    "subpassLoad": Overload::image(Family::Subpass, Read, &[]).since(Since::new(140, 310)).only_in(Stages::FRAGMENT);
+}

@@ -1,0 +1,91 @@
+//! The built-in types, variables and functions. They are static tables, so nothing is built at start-up: a name is
+//! looked up when the shader first uses it, and the answer is kept.
+
+mod call;
+mod functions;
+mod generic;
+mod image;
+mod memory;
+mod overload;
+mod variables;
+
+use seedance_grammar::ast::Ident;
+use seedance_source::{Diagnostic, Name, SideTable};
+
+pub(crate) use call::Call;
+pub(crate) use functions::{BuiltInFunction, function_names};
+pub(crate) use overload::Overload;
+pub(crate) use variables::variable_names;
+
+use crate::checker::Checker;
+use crate::codes;
+use crate::scope::Symbol;
+use crate::types::BuiltInType;
+
+/// What has been looked up so far. The inner `None` is a name that is not built in.
+pub(crate) struct Predeclared {
+    symbols: SideTable<Name, Option<Option<Symbol>>>,
+    functions: SideTable<Name, Option<Option<&'static BuiltInFunction>>>,
+}
+
+impl Predeclared {
+    pub(crate) fn new(names: usize) -> Self {
+        Self { symbols: SideTable::with_len(names), functions: SideTable::with_len(names) }
+    }
+
+    /// Whether the shader has used or redeclared the built-in variable `name`.
+    pub(crate) fn is_known(&self, name: Name) -> bool {
+        matches!(self.symbols[name], Some(Some(_)))
+    }
+
+    pub(crate) fn set(&mut self, name: Name, symbol: Option<Symbol>) {
+        self.symbols[name] = Some(symbol);
+    }
+}
+
+impl Checker<'_> {
+    /// The built-in type or variable that this shader has under `name`.
+    pub(crate) fn built_in_symbol(&mut self, name: Name) -> Option<Symbol> {
+        if let Some(known) = self.predeclared.symbols[name] {
+            return known;
+        }
+        let symbol = match BuiltInType::from_name(self.text(name)).filter(|ty| self.dialect.has(ty.since())) {
+            Some(BuiltInType::Type(kind)) => Some(Symbol::Type(self.module.types.intern(kind))),
+            Some(BuiltInType::Void) => Some(Symbol::Void),
+            _ if self.text(name).starts_with("gl_") => self.built_in_variable(name),
+            _ => None,
+        };
+        self.predeclared.set(name, symbol);
+        symbol
+    }
+
+    /// The built-in function `name`, if this shader has any of its overloads.
+    pub(crate) fn built_in_function(&mut self, name: Name) -> Option<&'static BuiltInFunction> {
+        self.predeclared.functions[name].unwrap_or_else(|| {
+            let found = functions::find(self.text(name));
+            let found = found.filter(|function| function.overloads.iter().any(|overload| self.has_overload(overload)));
+            self.predeclared.functions[name] = Some(found);
+            found
+        })
+    }
+
+    /// Why a name that is built in elsewhere is not here.
+    pub(crate) fn explain_missing_built_in(&self, ident: Ident) -> Option<Diagnostic> {
+        let text = self.text(ident.name);
+        match BuiltInType::from_name(text) {
+            Some(BuiltInType::AtomicCounter) => {
+                let diagnostic = codes::NOT_IN_VULKAN.at(ident.span, "Vulkan has no atomic counters");
+                Some(diagnostic.help("use a `uint` in a buffer block, with `atomicAdd`"))
+            }
+            Some(ty) => Some(self.unavailable(ty.since(), ident.span, &format!("the type `{text}`"))),
+            None => self.explain_missing_variable(ident).or_else(|| self.explain_missing_function(ident)),
+        }
+    }
+
+    pub(crate) fn explain_missing_function(&self, ident: Ident) -> Option<Diagnostic> {
+        let function = functions::find(self.text(ident.name))?;
+        let is_missing = !function.overloads.iter().any(|overload| self.has_overload(overload));
+        is_missing
+            .then(|| self.explain_missing_overload(&function.overloads[0], ident.span, &format!("`{}`", function.name)))
+    }
+}

@@ -1,0 +1,98 @@
+//! Built-in variables. Each becomes a global when the shader first names it.
+
+mod limits;
+mod opengl;
+mod per_vertex;
+mod redeclare;
+mod table;
+
+use seedance_grammar::ast::Ident;
+use seedance_ir::{BuiltIn, Decorations, Global, Qualities, Space, Stage, Type, Value};
+use seedance_source::{Diagnostic, Name, Span};
+
+use self::table::{BuiltInVariable, Row, VARIABLES};
+use crate::checker::{Checked, Checker, Reported};
+use crate::codes;
+use crate::decl::Variable;
+use crate::scope::Symbol;
+
+pub(crate) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {
+    VARIABLES.iter().map(|variable| variable.name).chain(["gl_in", "gl_out", "gl_WorkGroupSize", "gl_FragColor"])
+}
+
+fn find(name: &str) -> Option<&'static BuiltInVariable> {
+    VARIABLES.iter().find(|variable| variable.name == name)
+}
+
+impl Checker<'_> {
+    pub(super) fn built_in_variable(&mut self, name: Name) -> Option<Symbol> {
+        let (stage, text) = (self.stage(), self.text(name));
+        let Some(BuiltInVariable { row, .. }) = find(text) else {
+            return match text {
+                "gl_in" if stage.has_per_vertex_arrays(Space::Input) => self.implicit_per_vertex(Space::Input, name),
+                "gl_out" if stage.has_per_vertex_arrays(Space::Output) => self.implicit_per_vertex(Space::Output, name),
+                "gl_WorkGroupSize" if stage == Stage::Compute => Some(Symbol::Constant(self.read_workgroup_size())),
+                _ => self.limit(name).or_else(|| self.opengl_variable(name)),
+            };
+        };
+        match row.space(stage).filter(|_| self.has_variable(row))? {
+            Space::Output if row.is_per_vertex => self.implicit_per_vertex(Space::Output, name),
+            space => Some(self.plain_built_in(name, row, space)),
+        }
+    }
+
+    fn has_variable(&self, row: &Row) -> bool {
+        self.dialect.has(row.since) && (row.successor.is_none() || self.options.relaxed)
+    }
+
+    fn type_of_row(&mut self, row: &Row) -> Type {
+        row.length.map_or(row.element, |length| self.module.types.array(row.element, length))
+    }
+
+    /// Two names for one built-in share a global.
+    fn plain_built_in(&mut self, name: Name, row: &Row, space: Space) -> Symbol {
+        let ty = self.type_of_row(row);
+        let is_it = |global: &Global| (global.space, global.decorations.built_in) == (space, Some(row.built_in));
+        let existing = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
+        let ident = Ident { name, span: Span::NONE };
+        let global = existing.unwrap_or_else(|| {
+            let mut qualities = self.interface.implied_qualities(space);
+            qualities.set(Qualities::PATCH, matches!(row.built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
+            self.add_global(
+                Some(name),
+                space,
+                ty,
+                Decorations { built_in: Some(row.built_in), qualities, ..Decorations::default() },
+                Span::NONE,
+            )
+        });
+        Symbol::Variable(self.variables.push(Variable::of_global(ident, global, &self.module)))
+    }
+
+    /// The value of a built-in variable that the shader did not name itself.
+    pub(crate) fn read_built_in(&mut self, name: &str, span: Span) -> Checked<Value> {
+        let name = self.module.names.intern(name);
+        let Some(Symbol::Variable(id)) = self.built_in_symbol(name) else { return Err(Reported) };
+        let place = self.place_of(id);
+        Ok(self.load(&place, span).value)
+    }
+
+    pub(super) fn explain_missing_variable(&self, Ident { name, span }: Ident) -> Option<Diagnostic> {
+        let Some(BuiltInVariable { name, summary, row }) = find(self.text(name)) else {
+            return self.explain_opengl_variable(self.text(name), span);
+        };
+        let what = format!("`{name}`");
+        let diagnostic = match row.successor {
+            _ if row.is_per_vertex && self.stage() == Stage::TessControl => {
+                self.wrong_stage(span, &what).fix("use the output vertex", span.before(), "gl_out[gl_InvocationID].")
+            }
+            _ if row.space(self.stage()).is_none() => self.wrong_stage(span, &what),
+            Some(successor) if !self.options.relaxed => codes::NOT_IN_VULKAN
+                .at(span, format!("Vulkan GLSL does not have {what}"))
+                .fix(format!("use `{successor}`"), span, successor),
+            _ if !self.dialect.has(row.since) => self.unavailable(row.since, span, &what),
+            _ => codes::UNDECLARED.at(span, format!("the redeclaration of `gl_PerVertex` leaves out {what}")),
+        };
+        Some(diagnostic.note(format!("{what}: {summary}")))
+    }
+}

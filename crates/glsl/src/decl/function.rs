@@ -1,0 +1,258 @@
+//! The headers of functions: their signatures, and how a declaration relates to earlier ones.
+
+use std::ops::Index;
+
+use seedance_grammar::ast::{self, BaseType, Ident};
+use seedance_ir::{Contents, Function, FunctionId, Qualities, Type};
+use seedance_source::{Arena, Name, SideTable, Span};
+use smallvec::SmallVec;
+
+use super::{Allowed, Storage};
+use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::codes;
+use crate::expr::{Callee, Candidate, Parameter, Passing, Precision};
+use crate::scope::Symbol;
+
+/// As in SPIR-V.
+const MAX_PARAMS: usize = 255;
+
+seedance_source::handle! { pub(crate) struct SignatureId; }
+
+#[derive(Clone, Copy)]
+pub(crate) struct Param {
+    pub(crate) ty: Type,
+    pub(crate) passing: Passing,
+    pub(crate) qualities: Qualities,
+    pub(super) is_const: bool,
+    pub(super) span: Span,
+}
+
+pub(crate) struct Signature {
+    pub(crate) name: Ident,
+    pub(crate) params: SmallVec<[Param; 4]>,
+    pub(crate) result: Option<Type>,
+    pub(crate) result_span: Span,
+    pub(crate) result_precision: Precision,
+    pub(crate) result_qualities: Qualities,
+    pub(crate) function: FunctionId,
+    pub(super) tag: Option<Name>,
+    /// The name in the declaration that has the body.
+    pub(super) definition: Option<Span>,
+    /// The functions that it calls, and where.
+    pub(super) calls: Vec<(SignatureId, Span)>,
+    /// The previous overload of the same name.
+    previous: Option<SignatureId>,
+}
+
+impl Signature {
+    /// The results in the IR: the return value, then the parameters that are copied out.
+    pub(crate) fn result_types(&self) -> SmallVec<[Type; 4]> {
+        self.result
+            .into_iter()
+            .chain(self.params.iter().filter(|param| param.passing.copies_out()).map(|param| param.ty))
+            .collect()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Overloads {
+    latest: Option<SignatureId>,
+    /// One of them had an error in its header, so a call may have meant that.
+    is_damaged: bool,
+}
+
+/// The functions that the shader declares.
+#[derive(Default)]
+pub(crate) struct Functions {
+    pub(super) signatures: Arena<SignatureId, Signature>,
+    by_name: SideTable<Name, Overloads>,
+    /// The calls in the initializers of globals.
+    pub(super) initial_calls: Vec<(SignatureId, Span)>,
+    /// Some call passes an image, whose format the parameter does not have yet.
+    pub(crate) pass_images: bool,
+}
+
+impl Functions {
+    pub(crate) fn named(&self, name: Name) -> impl Iterator<Item = SignatureId> {
+        std::iter::successors(self.by_name[name].latest, |&id| self.signatures[id].previous)
+    }
+
+    pub(crate) fn is_damaged(&self, name: Name) -> bool {
+        self.by_name[name].is_damaged
+    }
+
+    pub(crate) fn candidate(&self, id: SignatureId) -> Candidate {
+        let params = self[id].params.iter().map(|param| Parameter { ty: param.ty, passing: param.passing }).collect();
+        Candidate { params, result: self[id].result, callee: Callee::Declared(id) }
+    }
+
+    pub(crate) fn record_call(&mut self, caller: Option<SignatureId>, callee: SignatureId, span: Span) {
+        caller.map_or(&mut self.initial_calls, |caller| &mut self.signatures[caller].calls).push((callee, span));
+    }
+}
+
+impl Index<SignatureId> for Functions {
+    type Output = Signature;
+
+    fn index(&self, id: SignatureId) -> &Signature {
+        &self.signatures[id]
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn function(&mut self, function: &ast::Function) -> Checked<()> {
+        let name = function.name;
+        if !self.scopes.is_global() && (function.body.is_some() || self.dialect.is_es()) {
+            return self.fail(codes::BAD_DECLARATION.at(name.span, "a function cannot be declared inside another"));
+        }
+        let written = self.written_params(function);
+        let params: SmallVec<[_; 4]> = written.iter().map(|param| self.parameter(param)).collect();
+        let id =
+            self.signature(function, &params).and_then(|signature| self.register(signature, function.body.is_some()));
+        self.functions.by_name[name.name].is_damaged |= id.is_err();
+        if !matches!(self.scopes.lookup_here(name.name).map(|binding| binding.symbol), Some(Symbol::Functions)) {
+            self.declare(name, Symbol::Functions);
+        }
+        if let Some(body) = function.body {
+            self.define(name, id.ok(), written.iter().map(|param| param.name).zip(params), body);
+        }
+        Ok(())
+    }
+
+    /// `f(void)` has none.
+    fn written_params<'t>(&mut self, function: &ast::Function) -> &'t [ast::Param]
+    where
+        Self: 't,
+    {
+        let params = &self.tree.params[function.params];
+        match *params {
+            [
+                ast::Param {
+                    ty: ast::TypeSpec { base: BaseType::Named(ty), dimensions, .. },
+                    name: None,
+                    qualifiers,
+                    ..
+                },
+            ] if dimensions.is_empty() && qualifiers.list.is_empty() && self.text(ty.name) == "void" => &[],
+            _ => params,
+        }
+    }
+
+    fn parameter(&mut self, param: &ast::Param) -> Checked<Param> {
+        let (qualified, span) = (self.qualifiers(param.qualifiers), param.name.map_or(param.ty.span, |name| name.span));
+        let base = self.value_type(&param.ty)?;
+        let ty = self.with_dimensions(base, param.dimensions).and_then(|ty| self.sized(ty, span))?;
+        let memory = if self.is_storage_image(ty) { Allowed::MEMORY } else { Allowed::empty() };
+        self.restrict(
+            &qualified,
+            Allowed::CONST | Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE | memory,
+            "this parameter",
+        );
+        let is_const = qualified.has(Allowed::CONST);
+        let passing = match qualified.storage {
+            None | Some((Storage::In, _)) => Passing::In,
+            Some((Storage::Out | Storage::InOut, span)) if is_const => {
+                return self.fail(codes::BAD_QUALIFIER.at(span, "a `const` parameter can only be `in`"));
+            }
+            Some((Storage::Out | Storage::InOut, span))
+                if self.module.types.contents(ty).contains(Contents::OPAQUE) =>
+            {
+                return self.fail(codes::TYPE_NOT_ALLOWED.at(span, "samplers and images can only be `in` parameters"));
+            }
+            Some((Storage::Out, _)) => Passing::Out,
+            Some((Storage::InOut, _)) => Passing::InOut,
+            Some((_, span)) => {
+                return self.fail(codes::BAD_QUALIFIER.at(span, "a parameter can only be `in`, `out` or `inout`"));
+            }
+        };
+        let qualities = qualified.qualities | self.declared_precision(&qualified, ty, span).qualities();
+        Ok(Param { ty, passing, qualities, is_const, span })
+    }
+
+    /// The signature, with a function that is yet to be chosen.
+    fn signature(&mut self, function: &ast::Function, params: &[Checked<Param>]) -> Checked<Signature> {
+        let (qualified, span) = (self.qualifiers(function.qualifiers), function.result.span);
+        let result = self.type_or_void(&function.result)?;
+        let allowed = if result.is_some() { Allowed::DATA } else { Allowed::PRECISE };
+        self.restrict(&qualified, allowed, if result.is_some() { "a function's result" } else { "a `void` function" });
+        if let Some(ty) = result {
+            self.sized(ty, span).and_then(|ty| self.check_is_data(ty, span))?;
+        }
+        if params.len() > MAX_PARAMS {
+            return self.fail(
+                codes::LIMIT.at(function.name.span, format!("a function may have at most {MAX_PARAMS} parameters")),
+            );
+        }
+        Ok(Signature {
+            name: function.name,
+            result,
+            result_span: span,
+            result_precision: result.map(|ty| self.declared_precision(&qualified, ty, span)).unwrap_or_default(),
+            result_qualities: qualified.qualities,
+            tag: result.and_then(|ty| self.tag_for(&qualified, ty)),
+            params: check_all(params.iter().copied())?,
+            function: self.module.entry.function,
+            definition: None,
+            calls: Vec::new(),
+            previous: None,
+        })
+    }
+
+    fn register(&mut self, mut new: Signature, has_body: bool) -> Checked<SignatureId> {
+        let Ident { name, span } = new.name;
+        let types = |signature: &Signature| signature.params.iter().map(|param| param.ty).collect::<SmallVec<[_; 8]>>();
+        let earlier = self.functions.named(name).find(|&id| types(&self.functions[id]) == types(&new));
+        let id = match earlier {
+            Some(id) => self.check_agreement(id, &new, has_body).map(|()| id)?,
+            None => {
+                self.check_may_overload(&new)?;
+                if name != self.module.entry.name {
+                    new.function = self.module.functions.push(Function::default());
+                }
+                let id = self.functions.signatures.push(Signature {
+                    previous: self.functions.by_name[name].latest,
+                    params: std::mem::take(&mut new.params),
+                    calls: Vec::new(),
+                    ..new
+                });
+                *self.functions.by_name[name].latest.insert(id)
+            }
+        };
+        let known = &mut self.functions.signatures[id];
+        (known.tag, known.definition) = (new.tag.or(known.tag), has_body.then_some(span).or(known.definition));
+        known.result_qualities |= new.result_qualities;
+        Ok(id)
+    }
+
+    fn check_may_overload(&mut self, new: &Signature) -> Checked<()> {
+        let Ident { name, span } = new.name;
+        if name == self.module.entry.name && (new.result.is_some() || !new.params.is_empty()) {
+            return self.fail(codes::BAD_MAIN.at(span, "`main` must be declared as `void main()`"));
+        }
+        let is_closed = self.dialect.is_es() && self.dialect.version >= 300;
+        if is_closed && self.built_in_function(name).is_some_and(|function| !function.overloads[0].is_opengl_only()) {
+            let message = format!("`{}` is built in, and {} does not allow another", self.text(name), self.dialect);
+            return self.fail(codes::CONFLICTING_FUNCTION.at(span, message));
+        }
+        Ok(())
+    }
+
+    fn check_agreement(&mut self, id: SignatureId, new: &Signature, has_body: bool) -> Checked<()> {
+        let (old, name) = (&self.functions[id], self.text(new.name.name));
+        let precision = |param: &Param| self.dialect.is_es() && param.qualities.contains(Qualities::RELAXED);
+        let qualifiers = |param: &Param| (param.passing, param.is_const, precision(param));
+        let differing = new.params.iter().zip(&old.params).find(|(new, old)| qualifiers(new) != qualifiers(old));
+        let (span, earlier, message) = match (old.definition.filter(|_| has_body), differing) {
+            _ if old.result != new.result => {
+                (new.result_span, old.result_span, format!("two declarations of `{name}` differ only in their result"))
+            }
+            (Some(earlier), _) => (new.name.span, earlier, format!("`{name}` is defined twice")),
+            (None, Some((new, old))) => {
+                (new.span, old.span, format!("two declarations of `{name}` qualify this parameter differently"))
+            }
+            (None, None) => return Ok(()),
+        };
+        self.report(codes::CONFLICTING_FUNCTION.at(span, message).also(earlier, "the other is here"));
+        Err(Reported)
+    }
+}

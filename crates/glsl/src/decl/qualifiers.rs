@@ -1,0 +1,261 @@
+//! Reads the qualifiers of a declaration, and refuses those that its kind may not have.
+
+use seedance_grammar::ast::{Attribute, ExprKind, Ident, QualifierKeyword, QualifierKind, Qualifiers};
+use seedance_ir::{Qualities, Space, Stage};
+use seedance_source::{Span, closest};
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use crate::checker::{Checked, Checker};
+use crate::codes;
+use crate::expr::Precision;
+use crate::features::LIGHTING;
+
+bitflags::bitflags! {
+    /// Kinds of qualifier.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Allowed: u64 {
+        const CONST = 1;
+        const STORAGE = 1 << 1;
+        const INTERPOLATION = 1 << 2;
+        /// `centroid` and `sample`.
+        const SAMPLING = 1 << 3;
+        const PATCH = 1 << 4;
+        const INVARIANT = 1 << 5;
+        const PRECISE = 1 << 6;
+        const PRECISION = 1 << 7;
+        const MEMORY = 1 << 8;
+        const TAG = 1 << 9;
+
+        const LOCATION = 1 << 16;
+        const COMPONENT = 1 << 17;
+        const INDEX = 1 << 18;
+        /// `set` and `binding`.
+        const BINDING = 1 << 19;
+        const OFFSET = 1 << 20;
+        const ALIGN = 1 << 21;
+        const PACKING = 1 << 22;
+        const MATRIX_ORDER = 1 << 23;
+        const PUSH_CONSTANT = 1 << 24;
+        const FORMAT = 1 << 25;
+        const INPUT_ATTACHMENT = 1 << 26;
+        const CONSTANT_ID = 1 << 27;
+        /// `xfb_buffer` and `xfb_stride`.
+        const XFB_BUFFER = 1 << 28;
+        const XFB_OFFSET = 1 << 29;
+        const STREAM = 1 << 30;
+        const PIXEL_ORIGIN = 1 << 31;
+        const DEPTH = 1 << 32;
+        /// What only `layout(…) in;` has.
+        const STAGE_INPUT = 1 << 33;
+        /// What only `layout(…) out;` has.
+        const STAGE_OUTPUT = 1 << 34;
+        const PRIMITIVE = 1 << 35;
+
+        const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
+        /// What anything that holds a value may have.
+        const DATA = Self::PRECISION.bits() | Self::PRECISE.bits() | Self::TAG.bits();
+        const LAYOUT = u64::MAX << 16;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    In,
+    Out,
+    InOut,
+    Uniform,
+    Buffer,
+    Shared,
+    Attribute,
+    Varying,
+}
+
+#[derive(Clone, Copy)]
+struct Written {
+    kind: Allowed,
+    word: &'static str,
+    span: Span,
+}
+
+/// What stands before a declaration's type.
+#[derive(Default)]
+pub(crate) struct Qualified {
+    pub(crate) storage: Option<(Storage, Span)>,
+    pub(crate) qualities: Qualities,
+    pub(crate) precision: Option<(Precision, Span)>,
+    pub(crate) layout: Layout,
+    pub(crate) tag: Option<Ident>,
+    kinds: Allowed,
+    written: SmallVec<[Written; 4]>,
+}
+
+impl Qualified {
+    pub(crate) fn has(&self, kinds: Allowed) -> bool {
+        self.kinds.intersects(kinds)
+    }
+
+    pub(crate) fn span_of(&self, kind: Allowed) -> Span {
+        self.written.iter().rfind(|written| written.kind == kind).map_or(Span::NONE, |written| written.span)
+    }
+
+    fn note(&mut self, written: Written) {
+        self.kinds |= written.kind;
+        self.written.push(written);
+    }
+}
+
+enum Meaning {
+    Nothing,
+    Storage(Storage),
+    Quality(Qualities),
+}
+
+fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
+    use QualifierKeyword as Q;
+    let storage = |word, storage| (word, Allowed::STORAGE, Meaning::Storage(storage));
+    let quality = |word, kind, quality| (word, kind, Meaning::Quality(quality));
+    match keyword {
+        Q::Const => ("const", Allowed::CONST, Meaning::Nothing),
+        Q::In => storage("in", Storage::In),
+        Q::Out => storage("out", Storage::Out),
+        Q::InOut => storage("inout", Storage::InOut),
+        Q::Uniform => storage("uniform", Storage::Uniform),
+        Q::Buffer => storage("buffer", Storage::Buffer),
+        Q::Shared => storage("shared", Storage::Shared),
+        Q::Attribute => storage("attribute", Storage::Attribute),
+        Q::Varying => storage("varying", Storage::Varying),
+        Q::Smooth => ("smooth", Allowed::INTERPOLATION, Meaning::Nothing),
+        Q::Flat => quality("flat", Allowed::INTERPOLATION, Qualities::FLAT),
+        Q::NoPerspective => quality("noperspective", Allowed::INTERPOLATION, Qualities::NO_PERSPECTIVE),
+        Q::Centroid => quality("centroid", Allowed::SAMPLING, Qualities::CENTROID),
+        Q::Sample => quality("sample", Allowed::SAMPLING, Qualities::SAMPLE),
+        Q::Patch => quality("patch", Allowed::PATCH, Qualities::PATCH),
+        Q::Invariant => quality("invariant", Allowed::INVARIANT, Qualities::INVARIANT),
+        Q::Precise => quality("precise", Allowed::PRECISE, Qualities::PRECISE),
+        Q::Coherent => quality("coherent", Allowed::MEMORY, Qualities::COHERENT),
+        Q::Volatile => quality("volatile", Allowed::MEMORY, Qualities::VOLATILE),
+        Q::Restrict => quality("restrict", Allowed::MEMORY, Qualities::RESTRICT),
+        Q::ReadOnly => quality("readonly", Allowed::MEMORY, Qualities::READ_ONLY),
+        Q::WriteOnly => quality("writeonly", Allowed::MEMORY, Qualities::WRITE_ONLY),
+    }
+}
+
+impl Checker<'_> {
+    pub(crate) fn qualifiers(&mut self, qualifiers: Qualifiers) -> Qualified {
+        let (tree, mut qualified) = (self.tree, Qualified::default());
+        for attribute in &tree.attributes[qualifiers.attributes] {
+            let _ = self.declaration_attribute(attribute, &mut qualified);
+        }
+        for qualifier in &tree.qualifiers[qualifiers.list] {
+            let span = qualifier.span;
+            match qualifier.kind {
+                QualifierKind::Keyword(word) => self.keyword_qualifier(word, span, &mut qualified),
+                QualifierKind::Precision(precision) => {
+                    let word = ["lowp", "mediump", "highp"][precision as usize];
+                    if self.add_once(Written { kind: Allowed::PRECISION, word, span }, &mut qualified) {
+                        qualified.precision = Some((precision.into(), span));
+                    }
+                }
+                QualifierKind::Layout(name, value) => {
+                    if let Ok((word, kind)) = self.layout_entry(name, value, span, &mut qualified.layout) {
+                        qualified.note(Written { kind, word, span });
+                    }
+                }
+            }
+        }
+        qualified
+    }
+
+    fn keyword_qualifier(&mut self, word: QualifierKeyword, span: Span, qualified: &mut Qualified) {
+        let (word, kind, meaning) = keyword(word);
+        match (meaning, qualified.storage) {
+            // `in out` is another spelling of `inout`.
+            (Meaning::Storage(Storage::In), Some((Storage::Out, _)))
+            | (Meaning::Storage(Storage::Out), Some((Storage::In, _))) => {
+                qualified.storage = Some((Storage::InOut, span));
+            }
+            _ if !self.add_once(Written { kind, word, span }, qualified) => {}
+            (Meaning::Storage(storage), _) => qualified.storage = Some((storage, span)),
+            (Meaning::Quality(quality), _) => qualified.qualities |= quality,
+            (Meaning::Nothing, _) => {}
+        }
+    }
+
+    /// Notes a qualifier, unless it repeats or contradicts an earlier one.
+    fn add_once(&mut self, new: Written, qualified: &mut Qualified) -> bool {
+        let clashes = |old: &&Written| old.kind == new.kind && (old.kind != Allowed::MEMORY || old.word == new.word);
+        let Some(old) = qualified.written.iter().find(clashes) else {
+            qualified.note(new);
+            return true;
+        };
+        let message = match old.word == new.word {
+            true => format!("`{}` is written twice", new.word),
+            false => format!("`{}` cannot be combined with `{}`", new.word, old.word),
+        };
+        self.report(codes::BAD_QUALIFIER.at(new.span, message).also(old.span, "the other is here"));
+        false
+    }
+
+    fn declaration_attribute(&mut self, attribute: &Attribute, qualified: &mut Qualified) -> Checked<()> {
+        let name = self.text(attribute.name.name);
+        if name != "semantic" {
+            let warning = codes::IGNORED_ATTRIBUTE
+                .at(attribute.name.span, format!("`{name}` is not an attribute of declarations"));
+            return self.fail(warning.did_you_mean(closest(name, ["semantic"])));
+        }
+        self.require(LIGHTING, attribute.span, "semantic tags");
+        let argument =
+            if let [only] = self.tree.expr_lists[attribute.arguments] { Some(self.tree.exprs[only]) } else { None };
+        let Some((ExprKind::Name(name), span)) = argument.map(|argument| (argument.kind, argument.span)) else {
+            return self.fail(codes::BAD_TAG.at(attribute.span, "`semantic` takes one name, such as `ALBEDO`"));
+        };
+        if self.add_once(Written { kind: Allowed::TAG, word: "semantic", span: attribute.span }, qualified) {
+            qualified.tag = Some(Ident { name, span });
+        }
+        Ok(())
+    }
+
+    /// Reports each qualifier that is not `allowed` on `subject`.
+    pub(crate) fn restrict(&mut self, qualified: &Qualified, allowed: Allowed, subject: &str) {
+        if allowed.contains(qualified.kinds) {
+            return;
+        }
+        for Written { kind, word, span } in qualified.written.iter().filter(|written| !allowed.contains(written.kind)) {
+            let code = match *kind {
+                Allowed::TAG => &codes::BAD_TAG,
+                kind if Allowed::LAYOUT.contains(kind) => &codes::BAD_LAYOUT,
+                _ => &codes::BAD_QUALIFIER,
+            };
+            self.report(code.at(*span, format!("{subject} cannot have `{word}`")));
+        }
+    }
+
+    /// Where a global with these qualifiers lives.
+    pub(crate) fn space_of(&mut self, qualified: &Qualified) -> Checked<Space> {
+        let Some((storage, span)) = qualified.storage else { return Ok(Space::Private) };
+        let stage = self.stage();
+        match storage {
+            Storage::Attribute | Storage::Varying if !self.options.relaxed => {
+                let word = if storage == Storage::Varying && stage != Stage::Fragment { "out" } else { "in" };
+                let diagnostic = codes::NOT_IN_VULKAN.at(span, "Vulkan GLSL has neither `attribute` nor `varying`");
+                self.fail(
+                    diagnostic
+                        .fix(format!("use `{word}`"), span, word)
+                        .help("`--relaxed` compiles OpenGL-style source as it is"),
+                )
+            }
+            Storage::Uniform => Ok(Space::Uniform),
+            Storage::Buffer => Ok(Space::Buffer),
+            Storage::In => Ok(Space::Input),
+            Storage::Out => Ok(Space::Output),
+            Storage::Shared if stage == Stage::Compute => Ok(Space::Shared),
+            Storage::Attribute if stage == Stage::Vertex => Ok(Space::Input),
+            Storage::Varying if stage == Stage::Vertex => Ok(Space::Output),
+            Storage::Varying if stage == Stage::Fragment => Ok(Space::Input),
+            Storage::Shared => self.fail(self.wrong_stage(span, "`shared` variables")),
+            Storage::Attribute | Storage::Varying => self.fail(self.wrong_stage(span, "this qualifier")),
+            Storage::InOut => self.fail(codes::BAD_QUALIFIER.at(span, "only a parameter can be `inout`")),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Initializers, which unlike other expressions may be lists in braces and may give an array its size.
+
+use seedance_grammar::ast::{ExprId, ExprKind};
+use seedance_ir::Type;
+use seedance_source::Span;
+
+use super::Rvalue;
+use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::codes;
+use crate::features::PACK_420;
+
+impl Checker<'_> {
+    /// The value of an initializer for a `ty`. Its type has the sizes that `ty` leaves out.
+    pub(crate) fn initializer(&mut self, id: ExprId, ty: Type) -> Checked<Rvalue> {
+        let span = self.span_of(id);
+        if let ExprKind::Braces(items) = self.tree.exprs[id].kind {
+            self.require(PACK_420, span, "initializers in braces");
+            return self.braces(&self.tree.expr_lists[items], ty, span);
+        }
+        let value = self.rvalue(id)?;
+        let ty = self.sized_like(ty, value.ty);
+        self.coerce(value, ty, span)
+    }
+
+    fn braces(&mut self, items: &[ExprId], ty: Type, span: Span) -> Checked<Rvalue> {
+        let Some(first_type) = self.module.types.part(ty, 0) else {
+            let message = format!("`{}` has no parts to list in braces", self.type_name(ty));
+            return self.fail(codes::BAD_INITIALIZER.at(span, message));
+        };
+        let Some((&first, rest)) = items.split_first() else {
+            return self.fail(codes::BAD_INITIALIZER.at(span, "an initializer list cannot be empty"));
+        };
+        let first = self.initializer(first, first_type)?;
+        let ty = self.sized_for(ty, items.len(), first.ty);
+        self.check_part_count(ty, items.len(), "element", span)?;
+        let rest = rest.iter().zip(1..).map(|(&item, index)| {
+            let part = self.module.types.part(ty, index).ok_or(Reported)?;
+            self.initializer(item, part)
+        });
+        let parts: Vec<Rvalue> = check_all(std::iter::once(Ok(first)).chain(rest))?;
+        Ok(self.assemble(ty, &parts, span))
+    }
+
+    /// Checks an initializer whose type is not known, for the errors in it.
+    pub(crate) fn check_initializer_alone(&mut self, id: ExprId) {
+        match self.tree.exprs[id].kind {
+            ExprKind::Braces(items) => {
+                self.tree.expr_lists[items].iter().for_each(|&item| self.check_initializer_alone(item))
+            }
+            _ => drop(self.operand(id)),
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Interface blocks.
+
+use seedance_grammar::ast::{self, Declarator, Ident, Qualifiers};
+use seedance_ir::{Contents, Decorations, GlobalId, Layout, Member, Packing, Qualities, Space, Stage, Type};
+use seedance_source::{List, Span};
+
+use super::offsets::Placement;
+use crate::checker::{Checked, Checker, Reported};
+use crate::codes;
+use crate::decl::{Allowed, Number, Qualified, Variable};
+use crate::features::{STAGE_BLOCKS, UNIFORM_BLOCKS};
+use crate::scope::Symbol;
+use crate::types::Members;
+
+/// All of a block's declaration but its members.
+struct Header<'q> {
+    qualified: &'q Qualified,
+    name: Ident,
+    instance: Option<Declarator>,
+    space: Space,
+}
+
+impl Checker<'_> {
+    pub(crate) fn block(
+        &mut self,
+        qualifiers: Qualifiers,
+        name: Ident,
+        lines: List<ast::Variables>,
+        instance: Option<Declarator>,
+    ) -> Checked<()> {
+        let qualified = self.qualifiers(qualifiers);
+        self.refuse_initializer(instance.and_then(|instance| instance.initializer), "a block");
+        let declared = self.block_space(&qualified, name).and_then(|space| {
+            let header = Header { qualified: &qualified, name, instance, space };
+            if matches!(space, Space::Input | Space::Output) {
+                self.varying_block(&header, lines)
+            } else {
+                self.memory_block(&header, lines)
+            }
+        });
+        self.module.kept.extend(declared.ok().map(seedance_ir::Value::from));
+        // Whatever was lost to an error is not reported again where it is used.
+        let tree = self.tree;
+        let members = tree.members[lines].iter().flat_map(|line| &tree.declarators[line.declarators]);
+        for Declarator { name, .. } in instance.iter().chain(members.filter(|_| instance.is_none())) {
+            if self.scopes.lookup(name.name).is_none() && !self.predeclared.is_known(name.name) {
+                self.scopes.bind(*name, Symbol::Poisoned);
+            }
+        }
+        Ok(())
+    }
+
+    fn block_space(&mut self, qualified: &Qualified, name: Ident) -> Checked<Space> {
+        let space = self.space_of(qualified)?;
+        let refusal = match (self.stage(), space) {
+            _ if !self.scopes.is_global() => "a block must be global",
+            (_, Space::Private | Space::Shared) => "a block must be `uniform`, `buffer`, `in` or `out`",
+            (Stage::Vertex, Space::Input) => "a vertex shader's inputs cannot be a block",
+            (Stage::Fragment, Space::Output) => "a fragment shader's outputs cannot be a block",
+            (_, Space::Uniform) if qualified.has(Allowed::PUSH_CONSTANT) => return Ok(Space::PushConstant),
+            _ => return Ok(space),
+        };
+        self.fail(codes::BAD_DECLARATION.at(name.span, refusal))
+    }
+
+    pub(super) fn block_layout(&mut self, qualified: &Qualified, space: Space) -> Layout {
+        let default = match space {
+            Space::Buffer => self.interface.buffer_layout,
+            Space::PushConstant => Layout { packing: Packing::Std430, ..self.interface.uniform_layout },
+            _ => self.interface.uniform_layout,
+        };
+        let packing = qualified.layout.packing();
+        if let (Space::Uniform, Some((Packing::Std430, span))) = (space, packing) {
+            self.report(
+                codes::BAD_LAYOUT.at(span, "`std430` is for buffers and push constants, not for uniform blocks"),
+            );
+        }
+        Layout {
+            packing: packing.map_or(default.packing, |(packing, _)| packing),
+            row_major: qualified.layout.row_major().unwrap_or(default.row_major),
+        }
+    }
+
+    /// A uniform, buffer or push-constant block.
+    fn memory_block(&mut self, header: &Header<'_>, lines: List<ast::Variables>) -> Checked<GlobalId> {
+        let &Header { qualified, name, space, .. } = header;
+        self.require(UNIFORM_BLOCKS, name.span, "uniform blocks");
+        let (its_own, subject) = match space {
+            Space::Buffer => (Allowed::BINDING | Allowed::MEMORY, "a buffer block"),
+            Space::Uniform => (Allowed::BINDING, "a uniform block"),
+            _ => (Allowed::PUSH_CONSTANT, "a push-constant block"),
+        };
+        let arrangement = Allowed::STORAGE | Allowed::MATRIX_ORDER | Allowed::ALIGN;
+        self.restrict(qualified, arrangement | Allowed::PACKING | its_own, subject);
+        let (layout, mut placements) = (self.block_layout(qualified, space), Vec::new());
+        let mut members = self.members(lines, |checker, own, member| {
+            checker.restrict(
+                own,
+                arrangement | Allowed::DATA | Allowed::OFFSET | (its_own & Allowed::MEMORY),
+                "this member",
+            );
+            checker.check_member(header, own, member)?;
+            let has_matrices = checker.module.types.contents(member.ty).contains(Contents::MATRIX);
+            member.row_major = has_matrices && own.layout.row_major().unwrap_or(layout.row_major);
+            let align = own.layout.number(Number::Align).or(qualified.layout.number(Number::Align));
+            placements.push(Placement { offset: own.layout.number_at(Number::Offset), align });
+            Ok(())
+        });
+        self.check_member_sizes(&members.list, space);
+        let is_placed = placements.iter().any(|&placement| placement != Placement::default());
+        if is_placed {
+            self.place_members(&mut members.list, &placements, Layout::new(layout.packing));
+        }
+        let ty = self.block_type(header, members)?;
+        self.implicitly_sized(ty, name.span)?;
+        self.check_size(self.module.types.innermost(ty), layout.packing, name.span)?;
+        let mut decorations = Decorations { qualities: qualified.qualities, ..Decorations::default() };
+        if space == Space::PushConstant {
+            self.check_push_constants(header);
+        } else {
+            self.check_descriptor_array(ty, name.span)?;
+            self.bind(qualified, name, &mut decorations);
+        }
+        let global = self.declare_block(header, ty, decorations);
+        self.module.globals[global].packing = Some(layout.packing);
+        if is_placed {
+            self.interface.placements.insert(global, placements);
+        }
+        Ok(global)
+    }
+
+    fn check_push_constants(&mut self, header: &Header<'_>) {
+        if let Some(instance) = header.instance.filter(|instance| !instance.dimensions.is_empty()) {
+            self.report(codes::BAD_DECLARATION.at(instance.name.span, "a push-constant block cannot be an array"));
+        }
+        if let Some(earlier) = self.interface.push_constants.replace(header.name.span) {
+            let diagnostic =
+                codes::BAD_DECLARATION.at(header.name.span, "a shader can have only one push-constant block");
+            self.report(diagnostic.also(earlier, "the other is here"));
+        }
+    }
+
+    /// What holds for a member of any block.
+    fn check_member(&mut self, header: &Header<'_>, own: &Qualified, member: &mut Member) -> Checked<()> {
+        if let Some((storage, span)) = own.storage
+            && header.qualified.storage.is_some_and(|(of_block, _)| of_block != storage)
+        {
+            self.report(codes::BAD_QUALIFIER.at(span, "a member cannot have another storage than its block"));
+        }
+        if self.module.types.contents(member.ty).contains(Contents::OPAQUE) {
+            let diagnostic = codes::TYPE_NOT_ALLOWED.at(member.span, "a block cannot hold a sampler or an image");
+            return self.fail(diagnostic.help("declare it as a uniform of its own"));
+        }
+        member.decorations.qualities |= own.qualities;
+        self.sized_inside(member.ty, member.span).map(drop)
+    }
+
+    fn check_member_sizes(&mut self, members: &[Member], space: Space) {
+        let but_the_last = members.len().saturating_sub(usize::from(space == Space::Buffer));
+        for member in &members[..but_the_last] {
+            let _ = self.implicitly_sized(member.ty, member.span);
+        }
+    }
+
+    fn varying_block(&mut self, header: &Header<'_>, lines: List<ast::Variables>) -> Checked<GlobalId> {
+        let &Header { qualified, name, instance, space } = header;
+        self.check_has_varyings(space, name.span)?;
+        self.require(STAGE_BLOCKS, name.span, "input and output blocks");
+        self.restrict_varying(qualified, space, Allowed::COMPONENT | Allowed::PRECISION | Allowed::TAG);
+        let is_built_in = self.text(name.name) == "gl_PerVertex";
+        let mut decorations = Decorations::default();
+        self.place_varying(qualified, space, &mut decorations);
+        let members = self.members(lines, |checker, own, member| {
+            checker.varying_member(header, own, member)?;
+            if is_built_in {
+                checker.per_vertex_member(member)
+            } else {
+                checker.check_not_reserved(Ident { name: member.name, span: member.span })
+            }
+        });
+        if space == Space::Output {
+            self.capture(
+                qualified,
+                &mut decorations,
+                members.list.iter().any(|member| member.decorations.xfb_offset.is_some()),
+            );
+        }
+        if is_built_in {
+            return if members.list.is_empty() {
+                Err(Reported)
+            } else {
+                self.redeclare_per_vertex(space, members.list, instance, decorations, name.span)
+            };
+        }
+        self.check_member_sizes(&members.list, space);
+        let located = members.list.iter().filter(|member| member.decorations.location.is_some()).count();
+        let unlocated =
+            members.list.iter().find(|member| member.decorations.location.is_none()).map(|member| member.span);
+        let ty = self.block_type(header, members)?;
+        let for_one_vertex = self.without_vertex_array(
+            ty,
+            space,
+            decorations.qualities,
+            instance.map_or(name, |instance| instance.name),
+        )?;
+        self.check_block_locations(header, for_one_vertex, located > 0, unlocated);
+        Ok(self.declare_block(header, ty, decorations))
+    }
+
+    fn varying_member(&mut self, header: &Header<'_>, own: &Qualified, member: &mut Member) -> Checked<()> {
+        self.restrict_varying(own, header.space, Allowed::empty());
+        self.check_member(header, own, member)?;
+        self.place_varying(own, header.space, &mut member.decorations);
+        // A member's own interpolation takes the place of its block's.
+        let inherited = if own.has(Allowed::INTERPOLATION) { Qualities::empty() } else { header.qualified.qualities };
+        let whole = Decorations { qualities: member.decorations.qualities | inherited, ..member.decorations };
+        self.check_varying_type(member.ty, header.space, &whole, member.span);
+        if own.has(Allowed::XFB_BUFFER | Allowed::XFB_OFFSET) {
+            let buffer = self.feedback_buffer(header.qualified, None);
+            if self.feedback_buffer(own, Some(buffer)) != buffer {
+                self.report(
+                    codes::BAD_LAYOUT.at(member.span, "a member cannot have another `xfb_buffer` than its block"),
+                );
+            }
+            member.decorations.xfb_offset = own.layout.number(Number::XfbOffset);
+        }
+        Ok(())
+    }
+
+    /// Either the block has a location, or every member has.
+    fn check_block_locations(
+        &mut self,
+        header: &Header<'_>,
+        ty: Type,
+        some_are_located: bool,
+        unlocated: Option<Span>,
+    ) {
+        match unlocated.filter(|_| !header.qualified.has(Allowed::LOCATION)) {
+            _ if some_are_located && self.module.types.as_array(ty).is_some() => {
+                self.report(
+                    codes::BAD_LAYOUT.at(header.name.span, "the members of an array of blocks cannot have locations"),
+                );
+            }
+            Some(span) if some_are_located => {
+                self.report(
+                    codes::MISSING_NUMBER
+                        .at(span, "this member has no location")
+                        .note("the block has none, so every member needs one"),
+                );
+            }
+            Some(_) => self.missing_location(header.qualified, header.name, header.space),
+            None => {}
+        }
+    }
+
+    /// The block, in any arrays that its instance has.
+    fn block_type(&mut self, header: &Header<'_>, members: Members) -> Checked<Type> {
+        let block = self.add_struct(Some(header.name), members, true, header.name.span)?;
+        let Some(instance) = header.instance else { return Ok(block) };
+        self.with_dimensions(block, instance.dimensions)
+    }
+
+    fn declare_block(&mut self, header: &Header<'_>, ty: Type, decorations: Decorations) -> GlobalId {
+        let &Header { name, instance, space, .. } = header;
+        if let Some(earlier) = self.interface.block_names.insert((name.name, space), name.span) {
+            let message = format!("there are two blocks named `{}`", self.text(name.name));
+            self.report(codes::REDECLARED.at(name.span, message).also(earlier, "the other is here"));
+        } else if !matches!(self.scopes.lookup(name.name).map(|binding| binding.symbol), Some(Symbol::Block)) {
+            self.declare(name, Symbol::Block);
+        }
+        let ident = instance.map(|instance| instance.name);
+        let global = self.add_global(ident.map(|ident| ident.name), space, ty, decorations, ident.unwrap_or(name).span);
+        let variables: Vec<_> = match ident {
+            Some(ident) => vec![Variable::of_global(ident, global, &self.module)],
+            None => (0..self.module.types.part_count(ty).unwrap_or(0))
+                .map(|index| Variable::of_member(global, index, &self.module))
+                .collect(),
+        };
+        for variable in variables {
+            let (ident, id) = (Ident { name: variable.name, span: variable.span }, self.variables.push(variable));
+            self.declare(ident, Symbol::Variable(id));
+            if self.is_per_vertex(space, decorations.qualities) {
+                self.size_per_vertex(id, ident.span);
+            }
+        }
+        global
+    }
+}

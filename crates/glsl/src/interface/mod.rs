@@ -1,0 +1,119 @@
+//! What the host and the other stages see: resources, blocks, inputs and outputs, and the stage's own layout.
+//!
+//! A declaration is checked where it stands. Numbers that depend on all declarations, or on the sizes of arrays, are
+//! settled at the end.
+
+mod block;
+mod feedback;
+mod locations;
+mod loose;
+mod offsets;
+mod resource;
+mod stage;
+mod varying;
+mod vertex_arrays;
+
+use rustc_hash::FxHashMap;
+use seedance_grammar::ast::Declarator;
+use seedance_ir::{Contents, Decorations, GlobalId, Layout, Member, Packing, Qualities, Space, Type};
+use seedance_source::{Name, Span};
+
+pub(crate) use self::vertex_arrays::MAX_PATCH_VERTICES;
+use crate::checker::{Checked, Checker};
+use crate::codes;
+use crate::decl::{Allowed, Qualified, Variable, VariableId};
+
+pub(crate) struct Interface {
+    invariant_all: bool,
+    /// What `layout(…) uniform;` and `layout(…) buffer;` have set.
+    uniform_layout: Layout,
+    buffer_layout: Layout,
+    stage: stage::StageLayout,
+    feedback: feedback::Feedback,
+    /// The arrays that have an element for each vertex of a primitive that the shader declares.
+    vertex_arrays: Vec<(VariableId, Span)>,
+    /// The block that gathers OpenGL-style uniforms. It gets its type at the end.
+    loose: Option<(GlobalId, Vec<Member>)>,
+    push_constants: Option<Span>,
+    block_names: FxHashMap<(Name, Space), Span>,
+    /// For each block that has an `offset` or an `align`.
+    placements: FxHashMap<GlobalId, Vec<offsets::Placement>>,
+    pub(crate) constant_ids: FxHashMap<u32, Span>,
+    /// `gl_FragData`
+    pub(crate) fragment_data: Option<GlobalId>,
+    /// Some `layout` had an error, so that a number that is missing or taken twice is no news.
+    pub(crate) has_damaged_layout: bool,
+}
+
+impl Interface {
+    pub(crate) fn new(invariant_all: bool) -> Self {
+        Self {
+            invariant_all,
+            uniform_layout: Layout::new(Packing::Std140),
+            buffer_layout: Layout::new(Packing::Std430),
+            stage: Default::default(),
+            feedback: Default::default(),
+            vertex_arrays: Vec::new(),
+            loose: None,
+            push_constants: None,
+            block_names: FxHashMap::default(),
+            placements: FxHashMap::default(),
+            constant_ids: FxHashMap::default(),
+            fragment_data: None,
+            has_damaged_layout: false,
+        }
+    }
+
+    /// What everything in `space` has without asking.
+    pub(crate) fn implied_qualities(&self, space: Space) -> Qualities {
+        if self.invariant_all && space == Space::Output { Qualities::INVARIANT } else { Qualities::empty() }
+    }
+}
+
+impl Checker<'_> {
+    /// A global with a storage qualifier that is not a block.
+    pub(crate) fn interface_variable(
+        &mut self,
+        qualified: &Qualified,
+        declarator: &Declarator,
+        space: Space,
+        ty: Type,
+    ) -> Checked<VariableId> {
+        let span = declarator.name.span;
+        match space {
+            Space::Input | Space::Output => self.varying(qualified, declarator, space, ty),
+            Space::Uniform => self.uniform(qualified, declarator, ty),
+            Space::Shared if !self.module.types.contents(ty).contains(Contents::OPAQUE) => {
+                self.shared(qualified, declarator, ty)
+            }
+            Space::Shared => self.fail(codes::TYPE_NOT_ALLOWED.at(span, "samplers and images cannot be `shared`")),
+            _ => self.fail(codes::BAD_DECLARATION.at(span, "a `buffer` variable must be a member of a block")),
+        }
+    }
+
+    fn shared(&mut self, qualified: &Qualified, declarator: &Declarator, ty: Type) -> Checked<VariableId> {
+        let ident = declarator.name;
+        self.restrict(qualified, Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE, "a `shared` variable");
+        self.refuse_initializer(declarator.initializer, "a `shared` variable");
+        let ty = self.implicitly_sized(ty, ident.span)?;
+        let decorations = self.data_decorations(qualified, ty, ident.span);
+        let global = self.add_global(Some(ident.name), Space::Shared, ty, decorations, ident.span);
+        Ok(self.variables.push(Variable::of_global(ident, global, &self.module)))
+    }
+
+    /// The decorations that do not come from `layout`.
+    fn data_decorations(&mut self, qualified: &Qualified, ty: Type, span: Span) -> Decorations {
+        let qualities = qualified.qualities | self.declared_precision(qualified, ty, span).qualities();
+        Decorations { qualities, tag: self.tag_for(qualified, ty), ..Decorations::default() }
+    }
+
+    pub(crate) fn finish_interface(&mut self) {
+        self.finish_stage();
+        self.finish_loose_uniforms();
+        self.finish_global_sizes();
+        self.split_fragment_data();
+        self.assign_locations();
+        self.assign_bindings();
+        self.finish_feedback();
+    }
+}

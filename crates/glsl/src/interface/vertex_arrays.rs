@@ -1,0 +1,59 @@
+//! The inputs and outputs that have an element for each vertex, and get their size from the stage.
+
+use seedance_ir::{ArrayLength, Mode, Space, Stage, Value};
+use seedance_source::Span;
+
+use crate::checker::Checker;
+use crate::codes;
+use crate::decl::{Number, VariableId};
+
+pub(crate) const MAX_PATCH_VERTICES: u32 = 32;
+
+impl Checker<'_> {
+    /// How many vertices `space` has, and the declaration that says so.
+    fn vertex_count(&self, space: Space) -> Option<(u32, Span)> {
+        if space == Space::Output {
+            return self.interface.stage.number_at(Number::OutputVertices);
+        }
+        if self.stage() != Stage::Geometry {
+            return Some((MAX_PATCH_VERTICES, Span::NONE));
+        }
+        let (primitive, span) = self.interface.stage.input_primitive()?;
+        let count = match primitive {
+            Mode::InputPoints => 1,
+            Mode::InputLines => 2,
+            Mode::InputLinesAdjacency => 4,
+            Mode::InputTrianglesAdjacency => 6,
+            _ => 3,
+        };
+        Some((count, span))
+    }
+
+    /// Sizes the array, or checks its size, as soon as the stage's is known.
+    pub(crate) fn size_per_vertex(&mut self, id: VariableId, span: Span) {
+        let variable = &self.variables[id];
+        let Some((count, source)) = self.vertex_count(variable.space) else {
+            return self.interface.vertex_arrays.push((id, span));
+        };
+        match self.module.types.as_array(variable.ty) {
+            Some((_, ArrayLength::Runtime)) => self.settle_size(id, count, source),
+            Some((_, length)) if length != ArrayLength::Fixed(count) => {
+                let message = format!("`{}` must have {count} elements, one for each vertex", self.text(variable.name));
+                let diagnostic =
+                    codes::BAD_ARRAY_SIZE.at(span, message).also(source, "this sets the number of vertices");
+                self.report(diagnostic.help("leave the size out: `[]`"));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn settle_vertex_arrays(&mut self) {
+        for (id, span) in std::mem::take(&mut self.interface.vertex_arrays) {
+            self.size_per_vertex(id, span);
+        }
+    }
+
+    pub(crate) fn awaits_vertex_count(&self, root: Value) -> bool {
+        self.interface.vertex_arrays.iter().any(|&(id, _)| self.variables[id].root == root)
+    }
+}

@@ -1,0 +1,124 @@
+//! Arrays whose size is left out, and settled by a redeclaration, a `layout` or the largest index used.
+//!
+//! Until then the array can only be indexed by constants, so no instruction has a type that depends on the size,
+//! and its variable's type can be put right afterwards.
+
+use rustc_hash::FxHashMap;
+use seedance_ir::{ArrayLength, Contents, GlobalId, Space, StructType, Type, Value};
+use seedance_source::Span;
+
+use crate::checker::{Checked, Checker};
+use crate::codes;
+use crate::decl::VariableId;
+use crate::expr::Place;
+
+/// A variable, or a member of a block.
+type ArrayKey = (Value, Option<u32>);
+
+/// The least size that each array needs, and where that was found.
+#[derive(Default)]
+pub(crate) struct ImplicitSizes(FxHashMap<ArrayKey, (u32, Span)>);
+
+impl ImplicitSizes {
+    fn at_least(&mut self, key: ArrayKey, size: u32, span: Span) {
+        let known = self.0.entry(key).or_insert((size, span));
+        if size > known.0 {
+            *known = (size, span);
+        }
+    }
+
+    fn take(&mut self, key: ArrayKey) -> ArrayLength {
+        ArrayLength::Fixed(self.0.remove(&key).map_or(1, |(size, _)| size))
+    }
+}
+
+impl Checker<'_> {
+    /// Whether `place`, an array without a size, ends a buffer block and gets its size from the buffer.
+    pub(crate) fn is_runtime_array(&self, place: &Place) -> bool {
+        let (Space::Buffer, Some(global), Some(&member)) = (place.space, place.root.as_global(), place.indices.last())
+        else {
+            return false;
+        };
+        let types = &self.module.types;
+        let members = types.part_count(types.innermost(self.module.globals[global].ty()));
+        self.module.integer_of(member).map(|index| index as u32 + 1) == members
+    }
+
+    /// Notes that the array at `place`, which has no size yet, is indexed by `index`.
+    pub(crate) fn index_unsized(&mut self, place: &Place, index: Option<u32>, span: Span) -> Checked<()> {
+        let member = place.indices.last().and_then(|&member| self.module.integer_of(member));
+        let key = (place.root, member.map(|member| member as u32));
+        match index {
+            _ if self.is_runtime_array(place) => {}
+            Some(index) => self.implicit_sizes.at_least(key, index.saturating_add(1), span),
+            None if member.is_none() && self.awaits_vertex_count(place.root) => {}
+            None => {
+                let diagnostic = codes::BAD_INDEX.at(span, "an array without a size can only be indexed by constants");
+                let declared = place.variable.map_or(Span::NONE, |variable| self.variables[variable].span);
+                return self.fail(diagnostic.label("not a constant").also(declared, "give it a size here"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a variable that was declared without a size `size` elements.
+    pub(crate) fn settle_size(&mut self, id: VariableId, size: u32, span: Span) {
+        let variable = &self.variables[id];
+        let (key, Some((element, _))) = ((variable.root, variable.member), self.module.types.as_array(variable.ty))
+        else {
+            return;
+        };
+        if let Some(&(needed, used)) = self.implicit_sizes.0.get(&key).filter(|&&(needed, _)| needed > size) {
+            let message = format!("index {} is out of range for an array of {size}", needed - 1);
+            self.report(codes::BAD_INDEX.at(used, message).also(span, "the size is set here"));
+        }
+        self.implicit_sizes.at_least(key, size, span);
+        self.variables[id].ty = self.module.types.array(element, ArrayLength::Fixed(size));
+    }
+
+    /// Sizes a local that was declared without a size, once its function is complete.
+    pub(crate) fn finish_local_size(&mut self, pointer: Value) {
+        let (space, ty) = self.at(Span::NONE).pointee(pointer);
+        if let (Some(local), Some((element, _))) = (pointer.as_local(), self.module.types.as_array(ty)) {
+            let sized = self.module.types.array(element, self.implicit_sizes.take((pointer, None)));
+            self.body.function.set_local_type(local, self.module.types.pointer(space, sized));
+        }
+    }
+
+    pub(crate) fn finish_global_sizes(&mut self) {
+        for global in self.module.globals.handles() {
+            let ty = self.module.globals[global].ty();
+            if self.module.types.contents(ty).contains(Contents::RUNTIME_ARRAY) {
+                let sized = self.sized_global_type(global, ty);
+                let entry = &mut self.module.globals[global];
+                entry.set_type(&mut self.module.types, sized);
+                let (packing, span) = (entry.packing.unwrap_or(seedance_ir::Packing::Std430), entry.span);
+                let _ = self.check_size(sized, packing, span);
+            }
+        }
+    }
+
+    fn sized_global_type(&mut self, global: GlobalId, ty: Type) -> Type {
+        if let Some((element, length)) = self.module.types.as_array(ty) {
+            let element = self.sized_global_type(global, element);
+            let length =
+                if length == ArrayLength::Runtime { self.implicit_sizes.take((global.into(), None)) } else { length };
+            return self.module.types.array(element, length);
+        }
+        let Some(block) = self.module.types.as_struct(ty).filter(|definition| definition.is_block) else { return ty };
+        let (mut block, mut changed): (StructType, _) = (block.clone(), false);
+        let sized_members = block.members.len() - usize::from(self.module.globals[global].space == Space::Buffer);
+        for (index, member) in block.members[..sized_members].iter_mut().enumerate() {
+            if let Some((element, ArrayLength::Runtime)) = self.module.types.as_array(member.ty) {
+                member.ty =
+                    self.module.types.array(element, self.implicit_sizes.take((global.into(), Some(index as u32))));
+                changed = true;
+            }
+        }
+        if !changed {
+            return ty;
+        }
+        self.place_members_again(global, &mut block.members);
+        self.module.types.add_struct(block)
+    }
+}

@@ -6,5 +6,6 @@ mod files;
 mod flags;
 mod messages;
 mod outputs;
+mod run;
 mod scratch;
 mod subcommands;

@@ -1,1 +1,5 @@
 //! From GLSL to values and pixels. One binary, because each would link the whole compiler.
+
+mod examples;
+mod interpreter;
+mod library;

@@ -56,7 +56,8 @@ impl Compiler {
         Ok(Shader::new(module, binary, remarks))
     }
 
-    /// Finds what is wrong with `source`, without optimizing or validating it. Success gives the warnings.
+    /// Finds what is wrong with `source`, without optimizing or validating it. Success gives the warnings, which
+    /// include the lints that compiling does not run.
     pub fn check(&self, source: &Source) -> Result<Vec<Diagnostic>, Error> {
         self.check_pipeline(std::slice::from_ref(source))
     }
@@ -89,9 +90,12 @@ impl Compiler {
     /// Like [`check`](Self::check), for the stages of one pipeline and for how they fit together.
     pub fn check_pipeline(&self, sources: &[Source]) -> Result<Vec<Diagnostic>, Error> {
         let (_, remarks) = Stages::run(self, Checked::all(self, sources)?, |stages| {
+            let as_written = stages.modules.clone();
             stages.specialize(Replaced::Forgotten)?;
             stages.lower_and_link()?;
-            stages.each(|session, module, dialect| session.emit(module, dialect))
+            stages.each(|session, module, dialect| session.emit(module, dialect))?;
+            stages.lint(as_written);
+            Some(())
         })?;
         Ok(Remarks::join(remarks).diagnostics)
     }

@@ -159,7 +159,7 @@ impl<'a> Fix<'a> {
 /// `#line` changes the [`file`](Self::file) and the lines, but not the [`path`](Self::path) or the
 /// [`bytes`](Self::bytes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Location<'a>(&'a seedance_source::Location);
+pub struct Location<'a>(pub(crate) &'a seedance_source::Location);
 
 impl<'a> Location<'a> {
     /// The name to report.

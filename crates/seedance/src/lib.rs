@@ -36,6 +36,7 @@ mod compiler;
 mod diagnostic;
 mod error;
 mod explain;
+pub mod graph;
 mod include;
 mod options;
 mod pipeline;
@@ -43,6 +44,7 @@ mod reflect;
 mod shader;
 mod source;
 mod stage;
+pub mod stats;
 
 /// The types that a [`Reflection`] is made of.
 pub use seedance_blob as blob;

@@ -28,13 +28,13 @@ pub(super) fn same_type((first, a): (&Module, Type), (second, b): (&Module, Type
 }
 
 /// Copies from one module into another. What the host can specialize arrives as its default.
-pub(super) struct Importer<'a> {
+pub(crate) struct Importer<'a> {
     from: &'a Module,
     types: FxHashMap<Type, Type>,
 }
 
 impl<'a> Importer<'a> {
-    pub(super) fn new(from: &'a Module) -> Self {
+    pub(crate) fn new(from: &'a Module) -> Self {
         Self { from, types: FxHashMap::default() }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Importer<'a> {
     }
 
     /// `constant` as one of `ty`, a type of `into` that is built like its own.
-    pub(super) fn constant(&self, into: &mut Module, constant: Constant, ty: Type) -> Constant {
+    pub(crate) fn constant(&self, into: &mut Module, constant: Constant, ty: Type) -> Constant {
         match self.from.constants.kind(self.from.constants.default_of(constant)) {
             ConstantKind::Scalar(bits) => into.constants.intern(ty, ConstantKind::Scalar(bits)),
             ConstantKind::Composite(parts) => {

@@ -8,7 +8,7 @@ use super::{Finding, link_name};
 use crate::codes;
 use crate::describe::{stage_name, type_name};
 
-pub(super) fn find_block(module: &Module) -> Option<GlobalId> {
+pub(crate) fn find_loose_block(module: &Module) -> Option<GlobalId> {
     // The front end gives it a name that no shader can.
     let is_loose = |&id: &GlobalId| {
         let name = link_name(module, id);
@@ -25,7 +25,7 @@ fn definition(module: &Module, block: GlobalId) -> &StructType {
 type Declarations = Vec<(usize, usize)>;
 
 pub(super) fn share_block(modules: &mut [Module], errors: &mut Vec<Finding>) {
-    let blocks: Vec<_> = modules.iter().map(find_block).collect();
+    let blocks: Vec<_> = modules.iter().map(find_loose_block).collect();
     if blocks.iter().flatten().count() < 2 {
         return;
     }

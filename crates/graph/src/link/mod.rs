@@ -10,15 +10,10 @@ use seedance_ir::{GlobalId, Module, Stage};
 use seedance_passes::support::GlobalSet;
 use seedance_source::{Diagnostic, Label, Span};
 
-use crate::codes;
+pub(crate) use self::import::Importer;
+pub(crate) use self::loose::find_loose_block;
 use crate::describe::stage_name;
-
-/// A variable, or a member of a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    pub global: GlobalId,
-    pub member: Option<u32>,
-}
+use crate::{Place, codes};
 
 /// An output of stage `from`, and the input of the next stage that it feeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

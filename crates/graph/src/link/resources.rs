@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_ir::{Global, GlobalId, ImageUse, Module, Space, TypeKind};
 
 use super::import::same_type;
-use super::loose::find_block;
+use super::loose::find_loose_block;
 use super::{Finding, declared_globals, link_name, used_globals};
 use crate::codes;
 use crate::describe::{global_name, stage_name, type_name};
@@ -26,7 +26,7 @@ pub(super) fn assign_bindings(modules: &mut [Module], errors: &mut Vec<Finding>)
         .flat_map(|stage| declared_globals(&modules[stage]).into_iter().map(move |id| (stage, id)))
         .filter(|&resource| slot_of(global(resource)).is_some())
         .collect();
-    let loose: Vec<_> = modules.iter().map(find_block).collect();
+    let loose: Vec<_> = modules.iter().map(find_loose_block).collect();
     resources.sort_by_key(|&(stage, id)| (global((stage, id)).auto_assigned, loose[stage] != Some(id)));
 
     let (mut taken, mut next_free) = (FxHashSet::default(), FxHashMap::<u32, u32>::default());

@@ -13,6 +13,7 @@ use seedance_ir::{Builder, Constant, FunctionId, Inst, Module, Op, Terminator, T
 use seedance_passes::support::{ValueMap, append, rebuild};
 use seedance_source::{Diagnostic, Diagnostics, Name, Span};
 
+pub(crate) use self::lookups::{is_lookup, source_of};
 pub(crate) use self::targets::Targets;
 pub use self::targets::{is_known, unknown};
 use self::value::Numbers;

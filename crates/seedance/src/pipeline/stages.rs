@@ -7,13 +7,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use seedance_graph::set::{self, Replaced};
-use seedance_graph::{Finding, Link};
+use seedance_graph::{Finding, Link, connected, prune, specialize_calls};
 use seedance_ir::Module;
 use seedance_source::{Diagnostics, SourceMap};
 
 use super::stack::Demand;
 use super::{Remarks, Session, Unit, panic_message};
-use crate::{Compiler, Error, Optimization, Shader, Source, codes};
+use crate::{Compiler, Error, Optimization, Shader, Source, Warnings, codes};
 
 /// A shader that has passed the front end, with all that it takes to go on from there.
 #[derive(Clone, Debug)]
@@ -47,10 +47,11 @@ impl Checked {
     /// differ only in `name` are alike.
     #[allow(dead_code)]
     pub(crate) fn is_affected_by(&self, name: &str) -> bool {
-        self.has_name(name)
+        seedance_graph::can_affect(&self.unit.module, name)
     }
 
     /// Whether `name` is something that can be set in this shader.
+    #[allow(dead_code)]
     pub(crate) fn has_name(&self, name: &str) -> bool {
         set::is_known(&self.unit.module, name)
     }
@@ -162,13 +163,36 @@ impl Stages<'_> {
 
     /// Prunes, if anything is set or linked, and optimizes.
     pub(crate) fn shrink(&mut self) {
-        let options = self.options;
+        let (options, modules, links) = (self.options, &mut self.modules, &self.links);
         let may_drop = options.optimization != Optimization::None || !options.settings.is_empty();
         let bindings = if may_drop { options.unused_bindings() } else { seedance_passes::UnusedBindings::Preserve };
-        if self.modules.len() > 1 || !options.settings.is_empty() {
-            self.modules.iter_mut().for_each(|module| seedance_passes::prune(module, bindings));
+        if modules.len() > 1 || !options.settings.is_empty() {
+            prune(modules, links, bindings);
         }
-        self.modules.iter_mut().for_each(|module| options.optimize(module));
+        if !options.settings.is_empty() && modules.iter_mut().map(specialize_calls).filter(|&did| did).count() > 0 {
+            prune(modules, links, bindings);
+        }
+        // Optimizing one stage may leave the one before with another output that is not read.
+        for _ in 0..modules.len() {
+            let before = connected(modules, links);
+            modules.iter_mut().for_each(|module| options.optimize(module));
+            if connected(modules, links) == before {
+                break;
+            }
+            prune(modules, links, bindings);
+        }
+    }
+
+    /// Lints `modules`, the stages before anything was set: what one variant switches off is not unused.
+    pub(crate) fn lint(&mut self, modules: Vec<Module>) {
+        if self.options.warnings == Warnings::Ignore {
+            return;
+        }
+        let is_included = |stage: usize, span| {
+            let sources = &self.sessions[stage].sources;
+            sources.file_range(span).map(|(file, _)| file) != sources.files().next().map(|(file, _)| file)
+        };
+        seedance_graph::lint(modules, &self.links, is_included).into_iter().for_each(|warning| self.report(warning));
     }
 
     pub(crate) fn report(&mut self, Finding { stage, diagnostic, elsewhere }: Finding) {

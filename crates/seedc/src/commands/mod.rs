@@ -4,8 +4,10 @@ mod check;
 pub(crate) mod compile;
 mod completions;
 mod explain;
+mod graph;
 mod reflect;
 mod run;
+mod stats;
 
 use crate::console::{Console, Outcome};
 
@@ -32,6 +34,10 @@ subcommands! {
     Check => check,
     /// Describe a shader's resources, inputs and outputs as JSON
     Reflect => reflect,
+    /// Show the lighting semantic graph of a shader, or of a pipeline's stages
+    Graph => graph,
+    /// Count the work in a shader or a pipeline's stages, whole and by tag
+    Stats => stats,
     /// Run a fragment or compute shader, and write its picture or its buffers
     Run => run,
     /// Explain the code of an error or a warning

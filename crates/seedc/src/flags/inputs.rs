@@ -62,6 +62,10 @@ impl Inputs {
         }
     }
 
+    pub(crate) fn sources(&self) -> Outcome<Vec<Source>> {
+        self.all()?.iter().map(Input::source).collect()
+    }
+
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().filter_map(Input::file)
     }

@@ -107,6 +107,15 @@ fn parse_spirv(text: &str) -> Result<SpirvVersion, &'static str> {
 
 impl CompileFlags {
     pub(crate) fn compiler(&self) -> Compiler {
+        self.settings.iter().fold(self.unset_compiler(), |compiler, (name, value)| compiler.set(name, value))
+    }
+
+    /// The compiler that there would be without `--set`, if there is any.
+    pub(crate) fn compiler_without_settings(&self) -> Option<Compiler> {
+        (!self.settings.is_empty()).then(|| self.unset_compiler())
+    }
+
+    fn unset_compiler(&self) -> Compiler {
         let mut compiler = Compiler::new()
             .target_env(self.target_env.unwrap_or_default())
             .optimization(self.optimization())
@@ -123,7 +132,6 @@ impl CompileFlags {
         compiler = self.glsl_version.into_iter().fold(compiler, Compiler::glsl_version);
         compiler = self.target_spv.into_iter().fold(compiler, Compiler::spirv_version);
         compiler = self.entry_point.iter().fold(compiler, Compiler::entry_point);
-        compiler = self.settings.iter().fold(compiler, |compiler, (name, value)| compiler.set(name, value));
         self.macros.apply(compiler)
     }
 

@@ -1,0 +1,31 @@
+//! Finds what the outputs and side effects need, given the constants.
+
+use petgraph::graph::EdgeReference;
+use petgraph::visit::EdgeRef;
+
+use super::{Edge, Fact, Graph};
+
+impl Graph {
+    pub(super) fn mark_live(&mut self) {
+        let reached = self.roots.iter().copied().filter(|&root| self.nodes[root].fact != Fact::Unreached);
+        let needs = |node| self.dependences(node).filter(|&edge| self.matters(edge)).map(|edge| edge.source());
+        let live = self.closure(reached, needs);
+        self.nodes.node_weights_mut().zip(live).for_each(|(node, is_live)| node.is_live = is_live);
+    }
+
+    /// Whether pruning leaves `edge`.
+    pub(crate) fn is_needed(&self, edge: EdgeReference<'_, Edge>) -> bool {
+        self.nodes[edge.target()].is_live && self.matters(edge)
+    }
+
+    /// Whether the target of `edge` cannot be had without its source.
+    fn matters(&self, edge: EdgeReference<'_, Edge>) -> bool {
+        let (source, target) = (&self.nodes[edge.source()], &self.nodes[edge.target()]);
+        let is_passed_over = match (*edge.weight(), target.chosen) {
+            // The third operand of a `mix` is what chooses, and must stay what it is.
+            (Edge::Value(position), Some(chosen)) => position != chosen && position < 2,
+            _ => false,
+        };
+        source.fact != Fact::Unreached && !is_passed_over && !target.is_folded()
+    }
+}

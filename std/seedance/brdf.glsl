@@ -52,9 +52,9 @@ float sd_ggx_distribution(float n_dot_h, float roughness) {
 /// Smith's height-correlated masking and shadowing for GGX, divided by `4 * n_dot_v * n_dot_l`.
 float sd_smith_visibility(float n_dot_v, float n_dot_l, float roughness) {
     float alpha = sd_ggx_alpha(roughness);
-    vec2 cosines = max(vec2(n_dot_v, n_dot_l), 1e-4);
-    vec2 roots = sqrt(mix(cosines * cosines, vec2(1.0), alpha * alpha));
-    return 0.5 / dot(cosines, roots.yx);
+    float squared = alpha * alpha, rest = 1.0 - squared;
+    float v = max(n_dot_v, 1e-4), l = max(n_dot_l, 1e-4);
+    return 0.5 / (l * sqrt(v * v * rest + squared) + v * sqrt(l * l * rest + squared));
 }
 
 /// The specular microfacet BRDF: the GGX distribution, Smith's visibility and Schlick's reflectance.

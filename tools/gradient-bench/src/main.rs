@@ -58,14 +58,20 @@ fn dispatch(shader: &Shader, groups: usize) -> Dispatch {
     Dispatch::new(vulkan::Shader::new(shader.words())).groups([groups as u32, 1, 1])
 }
 
-/// The SPIR-V instructions in all functions. A function that is called many times counts once.
+/// The SPIR-V instructions of the entry point, with a callee counted at each of its calls.
 fn instructions(shader: &Shader) -> usize {
-    shader
-        .assembly()
-        .lines()
-        .skip_while(|line| !line.contains("OpFunction "))
-        .filter(|line| line.contains("Op"))
-        .count()
+    fn count(lines: &[Vec<&str>], function: &str) -> usize {
+        let start = lines.iter().skip_while(|words| !words.starts_with(&[function, "=", "OpFunction"]));
+        let cost = |words: &Vec<&str>| match words[..] {
+            [_, "=", "OpFunctionCall", _, callee, ..] => count(lines, callee),
+            [] | [_, "=", "OpFunction" | "OpFunctionParameter" | "OpLabel", ..] => 0,
+            _ => 1,
+        };
+        start.take_while(|words| **words != ["OpFunctionEnd"]).map(cost).sum()
+    }
+    let assembly = shader.assembly();
+    let lines: Vec<Vec<_>> = assembly.lines().map(|line| line.split_whitespace().collect()).collect();
+    lines.iter().filter(|words| words.starts_with(&["OpEntryPoint"])).map(|words| count(&lines, words[2])).sum()
 }
 
 /// The largest difference between two results of one invocation, relative to the largest number in the first.

@@ -10,6 +10,7 @@ layout(input_attachment_index = 0, binding = 0) uniform subpassInput earlier;
 layout(location = 0) out vec3 color;
 
 void main() {
-    color = vec3(uv.x * tint.g + corner.x, taps[1].y * normal.z + index.y, subpassLoad(earlier).b * 0.5 + beside * 0.25);
+    color.rg = vec2(uv.x * tint.g + corner.x, taps[1].y * normal.z + index.y);
+    color.b = subpassLoad(earlier).b * 0.5 + beside * 0.25;
     color *= gl_FrontFacing ? gl_FragCoord.w - gl_FragCoord.z : 0.0;
 }

@@ -166,14 +166,13 @@ fn shadow() -> Vec<Case> {
     // The matrix of layer n scales depth by n + 1.
     let matrices = [1, 2, 3, 4].map(|n| format!("mat4(1.0, 0, 0, 0, 0, 1, 0, 0, 0, 0, {n}, 0, 0, 0, 0, 1)")).join(", ");
     let shadow = |z: f64, depth: f64| {
-        format!(
-            "sd_cascaded_shadow(floors, SdCascades(mat4[]({matrices}), vec4(1, 2, 4, 8)), vec3(0.1, 0.1, {z:?}), {depth:?}, 0.02)"
-        )
+        let cascades = format!("SdCascades(mat4[]({matrices}), vec4(1, 2, 4, 8))");
+        format!("sd_cascaded_shadow(floors, {cascades}, vec3(0.1, 0.1, {z:?}), {depth:?}, 0.02)")
     };
     let in_each_slice = |z: f64| format!("vec4({})", [0.5, 1.5, 3.0, 6.0].map(|depth| shadow(z, depth)).join(", "));
     vec![
         smooth(
-            "sd_shadow_coordinate(mat4(vec4(2.0, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 1.0), vec4(0, 0, -1, 0)), vec3(1.0, -1.0, 4.0))",
+            "sd_shadow_coordinate(mat4(2.0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1.0, 0, 0, -1, 0), vec3(1.0, -1.0, 4.0))",
             [0.75, 0.375, 0.75],
         ),
         finite("vec2(sd_shadow_pcf(wall, vec3(0.2, 0.5, 0.5)), sd_shadow_pcf(wall, vec3(0.2, 0.5, 0.2)))", [0.0, 1.0]),
@@ -185,10 +184,8 @@ fn shadow() -> Vec<Case> {
             "vec2(sd_shadow_pcf_layer(floors, vec3(0.5, 0.8, 0.5), 1), sd_shadow_pcf_layer(floors, vec3(0.5), 2))",
             [1.0 / 3.0, 1.0],
         ),
-        smooth(
-            "vec3(sd_cascade_index(vec4(1, 2, 4, 8), 0.5), sd_cascade_index(vec4(1, 2, 4, 8), 3.0), sd_cascade_index(vec4(1, 2, 2, 2), 3.0))",
-            [0.0, 2.0, 4.0],
-        ),
+        smooth("vec2(sd_cascade_index(vec4(1, 2, 4, 8), 0.5), sd_cascade_index(vec4(1, 2, 4, 8), 3.0))", [0.0, 2.0]),
+        smooth("sd_cascade_index(vec4(1, 2, 2, 2), 3.0)", [4.0]),
         finite(in_each_slice(0.204), [1.0; 4]),
         finite(in_each_slice(0.225), [0.0; 4]),
         finite(shadow(0.225, 9.0), [1.0]),

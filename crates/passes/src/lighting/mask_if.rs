@@ -20,17 +20,18 @@ pub(super) fn lower(module: &mut Module) {
     );
 }
 
+/// The builder's flags are those of the access to memory, and go to nothing else.
 fn store_lanes(builder: &mut Builder<'_>, condition: Value, new: Value, pointer: Value) {
-    let shape = builder.numeric_of(condition);
-    if shape.is_scalar() {
-        return builder.when(condition, |builder| builder.store(pointer, new));
-    }
+    let (shape, flags) = (builder.numeric_of(condition), std::mem::take(&mut builder.flags));
     for lane in 0..shape.rows.into() {
-        let chosen = builder.extract(condition, lane);
+        let (chosen, value, path) = match shape.is_scalar() {
+            true => (condition, new, None),
+            false => (builder.extract(condition, lane), builder.extract(new, lane), Some(builder.index(lane))),
+        };
         builder.when(chosen, |builder| {
-            let index = builder.index(lane);
-            let (place, value) = (builder.access(pointer, &[index]), builder.extract(new, lane));
-            builder.store(place, value);
+            let place = builder.access(pointer, path.as_slice());
+            let store = builder.push(Op::Store, &[place, value], &[]);
+            builder.function[store].flags = flags;
         });
     }
 }

@@ -223,8 +223,10 @@ impl Typing<'_> {
                 require(base.as_global().is_some(), "the pointer is neither a global nor one access into it")
             }
             Op::Gradient | Op::GradLight => {
-                // Until SSA is built, a watched value passes through its variable.
-                let is_watched = |&x| matches!(producer(x), Some((Op::Watch(_) | Op::WatchMemory(_) | Op::Load, _)));
+                // Until SSA is built, a watched value passes through its variable. After that it is merged or
+                // undefined where a `case` jumps over its declaration, which differentiation reports.
+                let is_source = |op: Op| matches!(op, Op::Watch(_) | Op::WatchMemory(_) | Op::Load) || op.is_region();
+                let is_watched = |&x| producer(x).is_none_or(|(op, _)| is_source(op));
                 require(args[1..].iter().all(is_watched), "the variable is not the result of a watch")
             }
             _ => Ok(()),

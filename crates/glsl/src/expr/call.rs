@@ -62,10 +62,12 @@ impl Checker<'_> {
                 let overloads = Overloads { name, has_declared: declared.is_some(), built_in };
                 return self.call_overloaded(overloads, args, span);
             }
-            (Some(Symbol::Type(ty)), None) => match self.explain_missing_function(name) {
-                Some(diagnostic) => self.fail(diagnostic),
-                None => return self.construct(ty, args, span).map(Operand::from),
-            },
+            (Some(Symbol::Type(ty)), None) => {
+                match self.explain_missing_function(name).filter(|_| declared.is_none()) {
+                    Some(diagnostic) => self.fail(diagnostic),
+                    None => return self.construct(ty, args, span).map(Operand::from),
+                }
+            }
             (Some(Symbol::Void), None) => self.misplaced_void(name.span),
             (Some(other), None) => self.wrong_kind(name, other, NameKind::Function),
             (None, None) => self.undeclared(name, NameKind::Function),

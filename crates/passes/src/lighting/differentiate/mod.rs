@@ -39,7 +39,7 @@ use crate::Goal;
 use crate::support::Structure;
 
 /// How many instructions differentiation may add to any module, and how many more for each that it has.
-const BASE_BUDGET: usize = 1 << 20;
+const BASE_BUDGET: usize = 100_000;
 const BUDGET_PER_INST: usize = 64;
 
 /// Replaces each gradient by a `watch` or `no_grad` of its value. After an error the module is of no further use.
@@ -85,11 +85,7 @@ impl Pass<'_> {
         let structure = Structure::of(&self.module.functions[id]);
         let (mut batches, unwatched) = batch::collect(&self.module.functions[id], &structure);
         for gradient in unwatched {
-            match self.module.functions[id].args(gradient)[1].as_constant() {
-                // `--set` replaced the variable.
-                Some(_) => self.nonzero.extend([self.module.functions[id][gradient].span]),
-                None => self.diagnostics.report(report::unknown_variable(&self.module.functions[id], gradient)),
-            }
+            self.diagnostics.report(report::unknown_variable(&self.module.functions[id], gradient));
             self.make_zero(id, gradient);
         }
         while !batches.is_empty() {

@@ -3,3 +3,4 @@
 mod examples;
 mod interpreter;
 mod library;
+mod lighting;

@@ -39,6 +39,10 @@ macro_rules! extensions {
 
 extensions! {
     All:
+        KHR_shader_subgroup_basic KHR_shader_subgroup_vote KHR_shader_subgroup_ballot KHR_shader_subgroup_shuffle
+        KHR_shader_subgroup_shuffle_relative KHR_shader_subgroup_arithmetic KHR_shader_subgroup_clustered
+        KHR_shader_subgroup_quad KHR_shader_subgroup_rotate NV_shader_subgroup_partitioned;
+    All:
         SEEDANCE_lighting GOOGLE_include_directive GOOGLE_cpp_style_line_directive KHR_vulkan_glsl
         EXT_control_flow_attributes EXT_shader_non_constant_global_initializers;
     Desktop:
@@ -63,6 +67,25 @@ extensions! {
 }
 
 impl Extension {
+    /// The extensions that enabling this one enables too.
+    pub fn implied(self) -> &'static [Extension] {
+        use Extension::*;
+        match self {
+            EXT_geometry_shader | EXT_tessellation_shader => &[EXT_shader_io_blocks],
+            OES_geometry_shader | OES_tessellation_shader => &[OES_shader_io_blocks],
+            KHR_shader_subgroup_vote
+            | KHR_shader_subgroup_ballot
+            | KHR_shader_subgroup_shuffle
+            | KHR_shader_subgroup_shuffle_relative
+            | KHR_shader_subgroup_arithmetic
+            | KHR_shader_subgroup_clustered
+            | KHR_shader_subgroup_quad
+            | KHR_shader_subgroup_rotate
+            | NV_shader_subgroup_partitioned => &[KHR_shader_subgroup_basic],
+            _ => &[],
+        }
+    }
+
     /// Whether the extension is written for `profile`. Only then is its macro defined.
     pub fn exists_in(self, profile: crate::Profile) -> bool {
         match self.profiles() {
@@ -92,6 +115,12 @@ impl Extensions {
 
     pub const fn insert(&mut self, extension: Extension) {
         self.0[extension as usize / 64] |= 1 << (extension as usize % 64);
+    }
+
+    /// Adds `extension` and all that it implies.
+    pub fn enable(&mut self, extension: Extension) {
+        self.insert(extension);
+        extension.implied().iter().for_each(|&implied| self.enable(implied));
     }
 
     pub fn contains(self, extension: Extension) -> bool {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_grammar::{Dialect, Since, ast};
-use seedance_ir::{Builder, Constant, GlobalId, Module, Stage, Type};
+use seedance_ir::{Builder, Constant, GlobalId, Module, SpirvVersion, Stage, Type};
 use seedance_source::{Arena, Diagnostic, Diagnostics, Name, Span};
 
 use crate::builtins::Predeclared;
@@ -30,6 +30,8 @@ pub(crate) fn check_all<T, C: Default + Extend<T>>(items: impl Iterator<Item = C
 pub(crate) struct Checker<'a> {
     pub(crate) tree: &'a ast::Tree,
     pub(crate) dialect: Dialect,
+    /// The target, until something needs a newer one: that is reported once, and checking goes on with the newer.
+    pub(crate) spirv: SpirvVersion,
     /// With everything that OpenGL-style source implies turned on.
     pub(crate) options: Options,
     pub(crate) diagnostics: &'a mut Diagnostics,
@@ -58,6 +60,7 @@ impl<'a> Checker<'a> {
         let mut checker = Self {
             tree,
             dialect: unit.dialect,
+            spirv: unit.spirv,
             options: Options {
                 relaxed,
                 auto_bind_uniforms: relaxed || options.auto_bind_uniforms,

@@ -49,6 +49,12 @@ seedance_source::codes! {
     /// The shader is larger than the compiler or SPIR-V allows. The message names the limit.
     LIMIT = "E0308";
 
+    /// The version of SPIR-V that the shader is compiled for does not have this feature.
+    ///
+    /// The default target is Vulkan 1.0 with SPIR-V 1.0. Subgroups came with SPIR-V 1.3, in Vulkan 1.1; ray tracing and
+    /// mesh shaders need SPIR-V 1.4, which every Vulkan 1.2 device takes. Add the flag that the message gives.
+    OLD_TARGET = "E0309";
+
     /// A value does not have the type that its place requires, and no implicit conversion leads there.
     ///
     ///     int n = 1.5;

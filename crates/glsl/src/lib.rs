@@ -20,10 +20,11 @@ mod interface;
 mod lighting;
 mod scope;
 mod stmt;
+mod target;
 mod types;
 
 use seedance_grammar::{Dialect, ast};
-use seedance_ir::{Module, Stage};
+use seedance_ir::{Module, SpirvVersion, Stage};
 use seedance_source::{Diagnostics, Names};
 
 /// What the preprocessor and the caller know about a translation unit.
@@ -31,6 +32,8 @@ pub struct Unit {
     pub names: Names,
     pub dialect: Dialect,
     pub stage: Stage,
+    /// What the module will be written in.
+    pub spirv: SpirvVersion,
     /// `#pragma STDGL invariant(all)`
     pub invariant_all: bool,
 }

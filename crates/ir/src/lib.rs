@@ -12,6 +12,7 @@ pub mod eval;
 pub mod fold;
 mod function;
 mod image;
+pub mod intrinsic;
 mod layout;
 mod math;
 mod module;
@@ -22,6 +23,7 @@ pub mod text;
 mod types;
 mod value;
 mod verify;
+mod version;
 
 pub use builder::Builder;
 pub use constant::{Constant, ConstantKind, Constants};
@@ -29,6 +31,7 @@ pub use function::{
     Block, BlockData, Case, Cases, Definition, Function, Inst, InstData, InstFlags, Local, MAX_CONTROL_DEPTH,
 };
 pub use image::{Dim, ImageAction, ImageFormat, ImageOp, ImageOperands, ImageType, ImageUse};
+pub use intrinsic::Intrinsic;
 pub use layout::{Extent, Layout, Packing};
 pub use math::{Math, MathResults};
 pub use module::{BuiltIn, Decorations, EntryPoint, FunctionId, Global, GlobalId, Mode, Module, Qualities, Stage};
@@ -39,3 +42,4 @@ pub use op::{
 pub use types::{ArrayLength, Contents, Member, Space, StructId, StructType, Type, TypeKind, Types};
 pub use value::{Value, ValueKind, Values};
 pub use verify::{VerifyError, verify};
+pub use version::SpirvVersion;

@@ -3,7 +3,7 @@
 use seedance_source::Name;
 
 use crate::named::named_enum;
-use crate::{Block, Cases, FunctionId, ImageAction, ImageOp, Math};
+use crate::{Block, Cases, FunctionId, ImageAction, ImageOp, Intrinsic, Math};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -64,6 +64,8 @@ pub enum Op {
     EndPrimitive,
     /// Makes this a helper invocation, which goes on running.
     Demote,
+    /// An operation of an extension, as its row describes it.
+    Intrinsic(Intrinsic),
 
     /// `(arguments…) -> results…`. Only handles are passed by pointer: `out` is a result, `inout` is both.
     Call(FunctionId),
@@ -268,6 +270,7 @@ impl Op {
             Store | MaskStore | Atomic(_) | MemoryBarrier(..) | EmitVertex | EndPrimitive | Demote | Exit(_) => {
                 Effects::empty()
             }
+            Intrinsic(intrinsic) => intrinsic.row().effects,
             ControlBarrier | Call(_) | If { .. } | Loop { .. } | Switch(_) => Effects::CONVERGENT,
         }
     }

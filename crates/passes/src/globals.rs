@@ -12,7 +12,7 @@ use seedance_ir::{
 };
 use seedance_source::SideTable;
 
-use crate::support::{GlobalSet, Summaries, append, rebuild, redirect, retain_insts, touch_of};
+use crate::support::{GlobalSet, Summaries, append, rebuild, redirect, retain_insts, touches_of};
 
 /// `functions` are the reachable ones. Returns those that it changed.
 pub(crate) fn localize(module: &mut Module, functions: &[FunctionId], summaries: &Summaries) -> Vec<FunctionId> {
@@ -50,8 +50,8 @@ fn note_call(touched: &mut GlobalSet, function: &Function, inst: Inst, summaries
     }
 }
 
-fn touched_global(function: &Function, inst: Inst) -> Option<GlobalId> {
-    function.root(touch_of(function, inst)?.pointer).as_global()
+fn touched_globals(function: &Function, inst: Inst) -> impl Iterator<Item = GlobalId> {
+    touches_of(function, inst).into_iter().filter_map(|touch| function.root(touch.pointer).as_global())
 }
 
 fn adopt_initializers(module: &mut Module, function: &mut Function, summaries: &Summaries) -> bool {
@@ -69,7 +69,7 @@ fn adopt_initializers(module: &mut Module, function: &mut Function, summaries: &
         }
         let mut note = |inst| {
             note_call(&mut touched, function, inst, summaries);
-            touched_global(function, inst).into_iter().for_each(|global| touched.insert(global));
+            touched_globals(function, inst).for_each(|global| touched.insert(global));
         };
         note(inst);
         function.blocks_of(inst).into_iter().for_each(|block| function.walk(block, &mut note));
@@ -84,13 +84,14 @@ fn choose_locals(module: &Module, function: &Function, summaries: &Summaries) ->
     let (mut shared, mut written, mut reworked) = (GlobalSet::default(), GlobalSet::default(), GlobalSet::default());
     function.walk(function.body(), &mut |inst| {
         note_call(&mut shared, function, inst, summaries);
-        let Some(global) = touched_global(function, inst) else { return };
-        match function[inst].op {
-            _ if function[inst].flags.contains(InstFlags::VOLATILE) => shared.insert(global),
-            Op::Store if function.args(inst)[0] == global.into() => written.insert(global),
-            Op::Store => [&mut written, &mut reworked].into_iter().for_each(|set| set.insert(global)),
-            Op::Load => reworked.insert(global),
-            _ => shared.insert(global),
+        for global in touched_globals(function, inst) {
+            match function[inst].op {
+                _ if function[inst].flags.contains(InstFlags::VOLATILE) => shared.insert(global),
+                Op::Store if function.args(inst)[0] == global.into() => written.insert(global),
+                Op::Store => [&mut written, &mut reworked].into_iter().for_each(|set| set.insert(global)),
+                Op::Load => reworked.insert(global),
+                _ => shared.insert(global),
+            }
         }
     });
     let shows_outputs_early = matches!(module.entry.stage, Stage::TessControl | Stage::Geometry);

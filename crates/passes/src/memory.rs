@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use crate::context::Context;
 use crate::support::{
-    Enclosing, Scopes, Summary, ValueMap, append, is_unpredictable, path, retain_insts, take_insts, touch_of,
+    Enclosing, Scopes, Summary, ValueMap, append, is_unpredictable, path, retain_insts, take_insts, touches_of,
 };
 
 /// How many facts are kept about one variable, which bounds the work for each access.
@@ -141,14 +141,18 @@ impl Forwarder<'_> {
             Op::Call(callee) => self.call(&self.context.summaries[callee]),
             Op::Exit(terminator) => self.departures += u32::from(terminator != Terminator::Yield),
             Op::Image(ImageOp { action: ImageAction::Read, .. }) => self.seen_by_others.clear(),
-            op if op.is_region() || op.effects().contains(Effects::REMOVABLE) => {}
-            _ => {
-                let touched = touch_of(function, inst).map(|touch| function.root(touch.pointer));
-                touched.into_iter().for_each(|root| drop(self.own.remove(&Some(root))));
-                self.seen_by_others.clear();
-            }
+            op if op.is_region() => {}
+            Op::Intrinsic(_) if !touches_of(function, inst).is_empty() => self.forget_touched(inst),
+            op if op.effects().contains(Effects::REMOVABLE) => {}
+            _ => self.forget_touched(inst),
         }
         None
+    }
+
+    fn forget_touched(&mut self, inst: Inst) {
+        let function = &*self.builder.function;
+        touches_of(function, inst).iter().for_each(|touch| drop(self.own.remove(&Some(function.root(touch.pointer)))));
+        self.seen_by_others.clear();
     }
 
     fn forget(&mut self, place: &Place) {

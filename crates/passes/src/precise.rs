@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use seedance_ir::{Function, FunctionId, GlobalId, Inst, InstFlags, Local, Module, Op, Value};
 use seedance_source::{Handle, SideTable};
 
-use crate::support::{Structure, touch_of};
+use crate::support::{Structure, touches_of};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Memory {
@@ -38,7 +38,7 @@ pub(crate) fn spread(module: &mut Module, functions: &[FunctionId]) {
     for (position, &id) in functions.iter().enumerate() {
         let function = &mut module.functions[id];
         for &inst in &structures[position].insts {
-            if let Some(touch) = touch_of(function, inst).filter(|touch| touch.writes) {
+            for touch in touches_of(function, inst).iter().filter(|touch| touch.writes) {
                 let values = function.args(inst).iter().filter(|&&arg| arg != touch.pointer);
                 let memory = Memory::behind(function, position, touch.pointer);
                 stored.entry(memory).or_default().extend(values.map(|&value| (position, value)));
@@ -57,8 +57,11 @@ pub(crate) fn spread(module: &mut Module, functions: &[FunctionId]) {
             demands.extend(structures[position].incoming(function, local).map(|value| (position, value)));
             continue;
         };
-        if let Some(touch) = touch_of(function, inst) {
+        let touches = touches_of(function, inst);
+        for touch in &touches {
             demands.extend(stored.remove(&Memory::behind(function, position, touch.pointer)).unwrap_or_default());
+        }
+        if !touches.is_empty() {
             continue;
         }
         if matches!(function[inst].op, Op::Math(_)) {

@@ -78,9 +78,7 @@ impl Preprocessor<'_> {
         match Extension::from_name(name) {
             // An extension of the other profile is accepted and does nothing.
             Some(extension) if behavior == "disable" || !extension.exists_in(self.dialect.profile) => {}
-            Some(extension) => {
-                self.dialect.extensions = self.dialect.extensions.with(&[extension]).with(implied(extension))
-            }
+            Some(extension) => self.dialect.extensions.enable(extension),
             None if name == "all" && matches!(behavior, "warn" | "disable") => {}
             None if name == "all" => {
                 return Err(INVALID_DIRECTIVE.at(word.span, "`all` takes only `warn` or `disable`").into());
@@ -158,14 +156,4 @@ impl Preprocessor<'_> {
 fn unquoted<'a>(string: Token, preprocessor: &'a Preprocessor<'_>) -> &'a str {
     let text = string.text(&preprocessor.names);
     &text[1..text.len() - 1]
-}
-
-/// The extensions that the specification of `extension` turns on with it.
-fn implied(extension: Extension) -> &'static [Extension] {
-    use Extension::*;
-    match extension {
-        EXT_geometry_shader | EXT_tessellation_shader => &[EXT_shader_io_blocks],
-        OES_geometry_shader | OES_tessellation_shader => &[OES_shader_io_blocks],
-        _ => &[],
-    }
 }

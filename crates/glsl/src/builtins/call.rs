@@ -58,6 +58,7 @@ impl Checker<'_> {
         let call = Call { name: name.name, args, span, precision, overload, candidate };
         let results = match overload.lowering {
             Lowering::Math(math) => lower_math(&mut self.builder_for(&call), math, call.values()),
+            Lowering::Op(Op::Intrinsic(intrinsic)) => self.call_intrinsic(&call, intrinsic)?,
             Lowering::Op(op) => self.builder_for(&call).values(op, &call.values(), candidate.result.as_slice()),
             Lowering::With(lower) => lower(self, &call)?,
         };

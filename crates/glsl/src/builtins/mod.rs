@@ -5,6 +5,7 @@ mod call;
 mod functions;
 mod generic;
 mod image;
+mod intrinsic;
 mod memory;
 mod overload;
 mod variables;

@@ -41,7 +41,7 @@ pub(super) type Lower = fn(&mut Checker<'_>, &Call<'_>) -> Checked<Values>;
 pub(super) enum Lowering {
     /// On the `in` arguments. Where it works lane by lane, scalars among them are repeated.
     Math(Math),
-    /// On the `in` arguments, just as they are.
+    /// On the `in` arguments, just as they are. An intrinsic also takes places by pointer, and fills `out` parameters.
     Op(Op),
     With(Lower),
 }

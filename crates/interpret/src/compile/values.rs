@@ -51,6 +51,7 @@ impl Compiler<'_> {
             (Op::Demote, _) => self.push(Step::Demote),
             // Every store is seen at once.
             (Op::MemoryBarrier(..), _) => {}
+            (Op::Intrinsic(intrinsic), _) => return unsupported(format!("{}: `{intrinsic}`", intrinsic.noun())),
             (Op::Gradient | Op::GradLight, _) => return Err(Error::NotDifferentiated),
             _ => return unsupported(format!("the operation {op:?}")),
         }

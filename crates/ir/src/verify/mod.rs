@@ -3,6 +3,7 @@
 //! Only what is part of the shader is checked. A failure is a bug in whatever made or last changed the module.
 
 mod image;
+mod intrinsic;
 mod structure;
 mod tables;
 mod typing;

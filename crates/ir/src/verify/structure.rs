@@ -86,8 +86,12 @@ impl<'a> Walk<'a> {
         require(targets.depth <= MAX_CONTROL_DEPTH, "regions nest too deep")?;
         let (exit, _) = function.terminator(block).ok_or("a block does not end in a terminator")?;
         self.set_visible(function.params(block), true);
+        let mut is_ending = false;
         for &inst in &function[block].insts {
             self.instruction(inst, inst == exit, &targets)?;
+            let op = function[inst].op;
+            require(!is_ending || op == Op::Exit(Terminator::Discard), "only `discard` follows the invocation's end")?;
+            is_ending = matches!(op, Op::Intrinsic(intrinsic) if intrinsic.row().ends_invocation);
             if function[inst].op.is_region() {
                 for (nested, targets) in self.nested_blocks(inst, &targets) {
                     self.current = Some(inst);

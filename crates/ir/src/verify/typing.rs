@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Checked, image, require};
+use super::{Checked, image, intrinsic, require};
 use crate::Scalar::{Bool, F32, U32};
 use crate::{
     ArrayLength, AtomicOp, Contents, Function, ImageType, ImageUse, InterpolateAt, Module, Numeric, Op, Scalar, Space,
@@ -19,7 +19,7 @@ pub(super) fn is_data(types: &Types, ty: Type) -> bool {
 }
 
 /// `ty`, if it is a scalar or a vector.
-fn lanes(ty: Type) -> Option<Numeric> {
+pub(super) fn lanes(ty: Type) -> Option<Numeric> {
     ty.as_numeric().filter(|numeric| !numeric.is_matrix())
 }
 
@@ -63,6 +63,9 @@ impl Typing<'_> {
         let types = self.types_of(args);
         if let Op::Image(op) = op {
             return image::check(self.module, op, args, &types, results);
+        }
+        if let Op::Intrinsic(op) = op {
+            return intrinsic::check(self.module, op.row(), args, &types, results);
         }
         let on_memory = || self.fits_memory(op, args, &types, results);
         require(self.fits_values(op, &types, results).or_else(on_memory) == Some(true), WRONG_TYPES)?;

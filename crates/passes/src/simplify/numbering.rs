@@ -8,7 +8,9 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
-use seedance_ir::{Block, BuiltIn, Function, ImageAction, Inst, InstFlags, Math, Module, Op, Qualities, Value};
+use seedance_ir::{
+    Block, BuiltIn, Effects, Function, ImageAction, Inst, InstFlags, Math, Module, Op, Qualities, Value,
+};
 
 use crate::context::Context;
 use crate::support::Scopes;
@@ -22,6 +24,7 @@ pub(crate) fn is_numbered(module: &Module, function: &Function, inst: Inst, cont
         Construct | Extract(_) | Insert(_) | Shuffle(_) | ExtractDynamic | InsertDynamic => true,
         Access | TexelPointer | RuntimeLength | Interpolate(_) => true,
         Image(image) => !matches!(image.action, ImageAction::Read | ImageAction::Write),
+        Intrinsic(intrinsic) => intrinsic.row().effects == Effects::PURE,
         Load => never_changes(module, function, function.args(inst)[0], context),
         Call(callee) => {
             let summary = &context.summaries[callee];

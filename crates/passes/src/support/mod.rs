@@ -14,7 +14,7 @@ pub use edit::{append, rebuild, redirect, retain_insts, take_insts};
 pub use fold::fold_inst;
 pub use scopes::Scopes;
 pub use structure::{Enclosing, Exits, Structure, Target, case_for};
-pub use summary::{GlobalSet, Summaries, Summary, Touch, is_unpredictable, touch_of};
+pub use summary::{GlobalSet, Summaries, Summary, Touch, is_unpredictable, touches_of};
 pub use value_map::ValueMap;
 
 /// In a build with assertions, panics if `pass` has left `module` breaking a rule of the IR.

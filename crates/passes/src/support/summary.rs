@@ -1,11 +1,12 @@
 //! What instructions and whole functions do to the world outside their values.
 
+use seedance_ir::intrinsic::Use;
 use seedance_ir::{
     Effects, Function, FunctionId, GlobalId, ImageAction, ImageOp, Inst, InstFlags, Module, Op, Qualities, Space,
     Terminator, Value,
 };
 use seedance_source::{Handle, SideTable};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// How an instruction uses the memory behind a pointer argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,23 +16,37 @@ pub struct Touch {
     pub writes: bool,
 }
 
-/// The memory that `inst` itself reads or writes through a pointer.
+/// The memory that `inst` itself reads or writes through pointers.
 #[inline]
-pub fn touch_of(function: &Function, inst: Inst) -> Option<Touch> {
+pub fn touches_of(function: &Function, inst: Inst) -> SmallVec<[Touch; 2]> {
     let (position, reads, writes) = match function[inst].op {
         Op::Load | Op::Interpolate(_) | Op::WatchMemory(_) => (0, true, false),
         Op::Store => (0, false, true),
         Op::MaskStore => (2, false, true),
         Op::Atomic(_) => (0, true, true),
-        _ => return None,
+        Op::Intrinsic(intrinsic) => {
+            let touch = |(position, usage): (usize, Use)| {
+                Some(Touch {
+                    pointer: *function.args(inst).get(position)?,
+                    reads: usage.reads(),
+                    writes: usage.writes(),
+                })
+            };
+            return intrinsic.row().pointers().filter_map(touch).collect();
+        }
+        _ => return SmallVec::new(),
     };
-    Some(Touch { pointer: function.args(inst)[position], reads, writes })
+    smallvec![Touch { pointer: function.args(inst)[position], reads, writes }]
 }
 
 /// Whether `inst` reads or writes memory that others may change or watch at any time.
 pub fn is_unpredictable(module: &Module, function: &Function, inst: Inst) -> bool {
-    let Some(touch) = touch_of(function, inst) else { return false };
-    let qualities = function.root(touch.pointer).as_global().map_or(Qualities::empty(), |global| {
+    let is_volatile = function[inst].flags.contains(InstFlags::VOLATILE);
+    touches_of(function, inst).iter().any(|touch| is_volatile || is_watched(module, function, touch.pointer))
+}
+
+fn is_watched(module: &Module, function: &Function, pointer: Value) -> bool {
+    let qualities = function.root(pointer).as_global().map_or(Qualities::empty(), |global| {
         let global = &module.globals[global];
         let block =
             module.types.as_struct(module.types.innermost(global.ty())).filter(|_| global.space == Space::Buffer);
@@ -40,7 +55,6 @@ pub fn is_unpredictable(module: &Module, function: &Function, inst: Inst) -> boo
         members.fold(own, Qualities::union)
     });
     qualities.intersects(Qualities::COHERENT | Qualities::VOLATILE)
-        || function[inst].flags.contains(InstFlags::VOLATILE)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -107,18 +121,19 @@ impl Summary {
         let effects = function.effects(inst);
         let must_stay = !effects.contains(Effects::REMOVABLE);
         self.is_convergent |= effects.contains(Effects::CONVERGENT);
-        self.depends_on_others |=
-            matches!(function[inst].op, Op::Vote(_) | Op::Image(ImageOp { action: ImageAction::Read, .. }));
-        let Some(touch) = touch_of(function, inst) else {
-            self.has_effects |= must_stay;
-            self.has_other_effects |= must_stay;
-            return;
+        let (op, touches) = (function[inst].op, touches_of(function, inst));
+        self.depends_on_others |= match op {
+            Op::Intrinsic(_) => effects != Effects::PURE,
+            _ => matches!(op, Op::Vote(_) | Op::Image(ImageOp { action: ImageAction::Read, .. })),
         };
-        let space = module.types.as_pointer(module.type_of(function, touch.pointer)).map(|(space, _)| space);
-        let synchronizes = matches!(function[inst].op, Op::Atomic(_)) || is_unpredictable(module, function, inst);
-        self.has_effects |= synchronizes || must_stay && space != Some(Space::Function);
-        self.has_other_effects |= synchronizes;
-        if let Some(global) = function.root(touch.pointer).as_global() {
+        let is_undescribed = must_stay && (touches.is_empty() || matches!(op, Op::Atomic(_) | Op::Intrinsic(_)));
+        if is_undescribed || is_unpredictable(module, function, inst) {
+            (self.has_effects, self.has_other_effects) = (true, true);
+        }
+        for touch in touches {
+            let space = module.types.as_pointer(module.type_of(function, touch.pointer)).map(|(space, _)| space);
+            self.has_effects |= must_stay && space != Some(Space::Function);
+            let Some(global) = function.root(touch.pointer).as_global() else { continue };
             if touch.reads {
                 self.reads.insert(global);
             }

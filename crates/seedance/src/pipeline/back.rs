@@ -48,7 +48,7 @@ impl Session<'_> {
     }
 
     /// The public versions and the back end's are listed in the same order.
-    fn target(&self) -> Target {
+    pub(super) fn target(&self) -> Target {
         let older = VulkanVersion::ALL.iter().filter(|&&version| version < self.options.target_env).count();
         let vulkan = spirv::VulkanVersion::ALL[older];
         let chosen = self.options.spirv_version.map(|version| spirv::SpirvVersion::ALL[version as usize]);

@@ -57,8 +57,13 @@ impl Session<'_> {
         let stage = preprocessed.is_complete.then(|| self.stage(&preprocessed)).flatten();
         let Preprocessed { tokens, dialect, names, sources, pragmas, .. } = preprocessed;
         self.sources = sources.into();
-        let unit =
-            seedance_glsl::Unit { names, dialect, stage: stage?, invariant_all: pragmas.invariant_all.is_some() };
+        let unit = seedance_glsl::Unit {
+            names,
+            dialect,
+            stage: stage?,
+            spirv: self.target().spirv,
+            invariant_all: pragmas.invariant_all.is_some(),
+        };
         let tree = seedance_grammar::parse(&tokens, &dialect, &unit.names, &mut self.diagnostics);
         Some(Syntax { stack: Demand { depth: tree.depth, tokens: tokens.len() }, tree, unit })
     }

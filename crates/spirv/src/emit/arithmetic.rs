@@ -195,10 +195,7 @@ impl Writer<'_> {
 
     /// An instruction of GLSL.std.450.
     pub(super) fn extended(&mut self, op: Glsl, ty: Id, args: &[Id]) -> Id {
-        if self.glsl_set == 0 {
-            self.glsl_set = self.new_id();
-        }
-        let mut operands = Ids::from_slice(&[self.glsl_set, op as u32]);
+        let mut operands = Ids::from_slice(&[self.import("GLSL.std.450"), op as u32]);
         operands.extend_from_slice(args);
         let id = self.op(Op::ExtInst, ty, &operands);
         if op == Glsl::Fma && self.flags.contains(InstFlags::PRECISE) {

@@ -43,6 +43,9 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         }
         ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", Some(V1_5)),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(V1_6)),
+        GroupNonUniformRotateKHR => ("SPV_KHR_subgroup_rotate", None),
+        GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", None),
+        QuadControlKHR => ("SPV_KHR_quad_control", None),
         SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", None),
         SubgroupBallotKHR => ("SPV_KHR_shader_ballot", None),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),
@@ -59,8 +62,13 @@ impl Writer<'_> {
         self.requirements.capabilities.insert(position, capability);
         if let Some((extension, core)) = extension_of(capability)
             && !core.is_some_and(|version| self.since(version))
-            && !self.requirements.extensions.contains(&extension)
         {
+            self.require_extension(extension);
+        }
+    }
+
+    pub(super) fn require_extension(&mut self, extension: &'static str) {
+        if !self.requirements.extensions.contains(&extension) {
             self.requirements.extensions.push(extension);
         }
     }
@@ -123,6 +131,9 @@ impl Writer<'_> {
             B::ViewIndex => MultiView,
             B::DeviceIndex => DeviceGroup,
             B::SubgroupSize | B::SubgroupLocalInvocationId if !self.since(V1_3) => SubgroupBallotKHR,
+            B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
+                if self.since(V1_3) { GroupNonUniformBallot } else { SubgroupBallotKHR }
+            }
             B::SubgroupSize | B::SubgroupLocalInvocationId | B::SubgroupId | B::NumSubgroups => GroupNonUniform,
             _ => return,
         });

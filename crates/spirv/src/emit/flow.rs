@@ -39,6 +39,8 @@ pub(super) struct Exits {
     break_loop: Target,
     continue_loop: Target,
     break_switch: Target,
+    /// The instruction that takes the place of the `discard` that comes next.
+    pub(super) ending: Option<(Spv, Ids)>,
 }
 
 /// How the code that was just written ends. Either way, its last block is still open.
@@ -103,10 +105,11 @@ impl FunctionWriter<'_, '_> {
             Terminator::Continue => &mut self.exits.continue_loop,
             Terminator::BreakSwitch => &mut self.exits.break_switch,
             Terminator::Return => return self.return_from_function(&args),
-            Terminator::Discard if self.writer.since(SpirvVersion::V1_6) => {
-                return self.writer.leave(Spv::TerminateInvocation, &[]);
+            Terminator::Discard => {
+                let plain = if self.writer.since(SpirvVersion::V1_6) { Spv::TerminateInvocation } else { Spv::Kill };
+                let (op, operands) = self.exits.ending.take().unwrap_or((plain, Ids::new()));
+                return self.writer.leave(op, &operands);
             }
-            Terminator::Discard => return self.writer.leave(Spv::Kill, &[]),
             Terminator::Unreachable => return self.writer.leave(Spv::Unreachable, &[]),
             Terminator::Repeat => return self.writer.unexpected("a `repeat` outside a continuing block"),
         };

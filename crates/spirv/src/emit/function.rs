@@ -201,6 +201,7 @@ impl FunctionWriter<'_, '_> {
                 self.writer.require(Capability::DemoteToHelperInvocation);
                 self.writer.effect(Spv::DemoteToHelperInvocation, &[]);
             }
+            Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args, results),
             Op::Call(callee) => self.call(callee, args, results),
 
             op @ (Op::If { .. }
@@ -243,6 +244,11 @@ impl FunctionWriter<'_, '_> {
         operands.insert(0, self.writer.function_ids[callee]);
         let ty = self.writer.results_type(&self.writer.module.functions[callee].result_types);
         let id = self.writer.op(Spv::FunctionCall, ty, &operands);
+        self.define_results(id, results);
+    }
+
+    /// Makes `id` the one result, or the struct of several.
+    pub(super) fn define_results(&mut self, id: Id, results: &[Value]) {
         match *results {
             [only] => self.define_plain(only, id),
             _ => self.take_apart(id, results),

@@ -15,6 +15,7 @@ mod form;
 mod function;
 mod globals;
 mod image;
+mod intrinsic;
 mod limits;
 mod memory;
 mod operations;
@@ -25,6 +26,7 @@ mod usage;
 use rustc_hash::FxHashMap;
 use seedance_ir::{Constant, FunctionId, GlobalId, InstFlags, Module, Type, ValueKind};
 use seedance_source::{Diagnostic, Handle, SideTable, Span};
+use smallvec::SmallVec;
 use spirv::{AddressingModel, Decoration, MemoryModel, Op};
 
 use self::blocks::Cursor;
@@ -85,8 +87,8 @@ struct Writer<'a> {
     in_constant: bool,
 
     requirements: Requirements,
-    /// The id of GLSL.std.450, once it is used.
-    glsl_set: Id,
+    /// The extended instruction sets that are used.
+    imports: SmallVec<[(&'static str, Id); 2]>,
     /// The id of each source file's name.
     files: Vec<Id>,
     /// The variables that the entry point lists.
@@ -120,7 +122,7 @@ impl<'a> Writer<'a> {
             flags: InstFlags::empty(),
             in_constant: false,
             requirements: Requirements::default(),
-            glsl_set: 0,
+            imports: SmallVec::new(),
             files: Vec::new(),
             interface: Vec::with_capacity(module.globals.len()),
             global_count: 0,
@@ -169,8 +171,8 @@ impl<'a> Writer<'a> {
         let version = 1 << 16 | u32::from(self.options.target.spirv.minor()) << 8;
         all.append(&[spirv::MAGIC_NUMBER, version, GENERATOR, self.bound, 0]);
         self.requirements.write(&mut all);
-        if self.glsl_set != 0 {
-            all.inst_with_string(Op::ExtInstImport, &[self.glsl_set], "GLSL.std.450", &[]);
+        for &(set, id) in &self.imports {
+            all.inst_with_string(Op::ExtInstImport, &[id], set, &[]);
         }
         all.inst(Op::MemoryModel, &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32], &[]);
         rest.into_iter().for_each(|section| all.append(section));

@@ -14,6 +14,7 @@ mod invocations;
 mod lighting;
 mod numbers;
 mod opengl;
+mod subgroups;
 mod vocabulary;
 
 use super::Overload;
@@ -29,6 +30,7 @@ static GROUPS: &[&[BuiltInFunction]] = &[
     integers::FUNCTIONS,
     images::FUNCTIONS,
     invocations::FUNCTIONS,
+    subgroups::FUNCTIONS,
     opengl::FUNCTIONS,
     lighting::FUNCTIONS,
 ];

@@ -1,27 +1,47 @@
 //! Built-in variables. Each becomes a global when the shader first names it.
 
+/// Declares `VARIABLES`. Adding one is adding a row; its line of documentation is the doc comment.
+macro_rules! variables {
+    ($(#[doc = $doc:literal] $name:ident: $row:expr;)+) => {
+        pub(super) const VARIABLES: &[BuiltInVariable] =
+            &[$(BuiltInVariable { name: stringify!($name), summary: $doc.trim_ascii_start(), row: $row }),+];
+    };
+}
+
 mod limits;
 mod opengl;
 mod per_vertex;
 mod redeclare;
+mod row;
+mod subgroups;
 mod table;
 
 use seedance_grammar::ast::Ident;
 use seedance_ir::{BuiltIn, Decorations, Global, Qualities, Space, Stage, Type, Value};
 use seedance_source::{Diagnostic, Name, Span};
 
-use self::table::{BuiltInVariable, Row, VARIABLES};
+use self::row::{BuiltInVariable, Row};
 use crate::checker::{Checked, Checker, Reported};
 use crate::codes;
 use crate::decl::Variable;
 use crate::scope::Symbol;
 
+#[rustfmt::skip]
+static GROUPS: &[&[BuiltInVariable]] = &[
+    table::VARIABLES,
+    subgroups::VARIABLES,
+];
+
+fn variables() -> impl Iterator<Item = &'static BuiltInVariable> {
+    GROUPS.iter().copied().flatten()
+}
+
 pub(crate) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {
-    VARIABLES.iter().map(|variable| variable.name).chain(["gl_in", "gl_out", "gl_WorkGroupSize", "gl_FragColor"])
+    variables().map(|variable| variable.name).chain(["gl_in", "gl_out", "gl_WorkGroupSize", "gl_FragColor"])
 }
 
 fn find(name: &str) -> Option<&'static BuiltInVariable> {
-    VARIABLES.iter().find(|variable| variable.name == name)
+    variables().find(|variable| variable.name == name)
 }
 
 impl Checker<'_> {
@@ -42,7 +62,7 @@ impl Checker<'_> {
     }
 
     fn has_variable(&self, row: &Row) -> bool {
-        self.dialect.has(row.since) && (row.successor.is_none() || self.options.relaxed)
+        self.dialect.has(row.since) && self.spirv >= row.spirv && (row.successor.is_none() || self.options.relaxed)
     }
 
     fn type_of_row(&mut self, row: &Row) -> Type {
@@ -91,6 +111,7 @@ impl Checker<'_> {
                 .at(span, format!("Vulkan GLSL does not have {what}"))
                 .fix(format!("use `{successor}`"), span, successor),
             _ if !self.dialect.has(row.since) => self.unavailable(row.since, span, &what),
+            _ if self.spirv < row.spirv => self.old_target(row.spirv, span, &what),
             _ => codes::UNDECLARED.at(span, format!("the redeclaration of `gl_PerVertex` leaves out {what}")),
         };
         Some(diagnostic.note(format!("{what}: {summary}")))

@@ -4,14 +4,15 @@ use seedance_grammar::ast::{Declarator, Ident};
 use seedance_ir::{ArrayLength, Decorations, GlobalId, Member, Space, Stage, StructType};
 use seedance_source::{Name, Span};
 
-use super::table::{Row, VARIABLES};
+use super::row::Row;
+use super::variables;
 use crate::checker::{Checked, Checker, Reported};
 use crate::codes;
 use crate::decl::Variable;
 use crate::scope::Symbol;
 
 fn rows() -> impl Iterator<Item = (&'static str, &'static Row)> {
-    VARIABLES.iter().filter(|variable| variable.row.is_per_vertex).map(|variable| (variable.name, &variable.row))
+    variables().filter(|variable| variable.row.is_per_vertex).map(|variable| (variable.name, &variable.row))
 }
 
 impl Checker<'_> {

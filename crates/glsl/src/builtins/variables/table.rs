@@ -1,92 +1,12 @@
-//! The built-in variables that SPIR-V knows. Adding one is adding a row.
+//! The built-in variables of the language itself.
 
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
 use seedance_ir::BuiltIn::{self, *};
-use seedance_ir::{ArrayLength, Scalar, Space, Stage, Type};
+use seedance_ir::{ArrayLength, Type};
 
+use super::row::*;
 use crate::features::Stages;
-
-pub(super) struct BuiltInVariable {
-    pub(super) name: &'static str,
-    pub(super) summary: &'static str,
-    pub(super) row: Row,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub(super) built_in: BuiltIn,
-    pub(super) element: Type,
-    pub(super) length: Option<ArrayLength>,
-    pub(super) since: Since,
-    /// For a name that only OpenGL-style source has, the one that took its place.
-    pub(super) successor: Option<&'static str>,
-    /// A member of `gl_PerVertex`, in the stages that have that block.
-    pub(super) is_per_vertex: bool,
-    inputs: Stages,
-    outputs: Stages,
-}
-
-impl Row {
-    const fn new(built_in: BuiltIn, element: Type) -> Self {
-        let (inputs, outputs) = (Stages::NONE, Stages::NONE);
-        Self {
-            built_in,
-            element,
-            length: None,
-            since: Since::ALWAYS,
-            successor: None,
-            is_per_vertex: false,
-            inputs,
-            outputs,
-        }
-    }
-
-    const fn input(self, inputs: Stages) -> Self {
-        Self { inputs, ..self }
-    }
-
-    const fn output(self, outputs: Stages) -> Self {
-        Self { outputs, ..self }
-    }
-
-    const fn array(self, length: ArrayLength) -> Self {
-        Self { length: Some(length), ..self }
-    }
-
-    const fn since(self, since: Since) -> Self {
-        Self { since, ..self }
-    }
-
-    const fn replaced_by(self, successor: &'static str) -> Self {
-        Self { successor: Some(successor), ..self }
-    }
-
-    const fn per_vertex(self) -> Self {
-        Self { is_per_vertex: true, ..self.output(Stages::VERTEX.and(Stages::TESS_EVALUATION).and(Stages::GEOMETRY)) }
-    }
-
-    /// Where `stage` has the variable under its own name.
-    pub(super) fn space(&self, stage: Stage) -> Option<Space> {
-        [(self.inputs, Space::Input), (self.outputs, Space::Output)]
-            .into_iter()
-            .find(|(stages, _)| stages.contains(stage))
-            .map(|(_, space)| space)
-    }
-}
-
-macro_rules! variables {
-    ($(#[doc = $doc:literal] $name:ident: $row:expr;)+) => {
-        pub(super) static VARIABLES: &[BuiltInVariable] =
-            &[$(BuiltInVariable { name: stringify!($name), summary: $doc.trim_ascii_start(), row: $row }),+];
-    };
-}
-
-const VEC2: Type = Type::vector(Scalar::F32, 2);
-const VEC3: Type = Type::vector(Scalar::F32, 3);
-const VEC4: Type = Type::vector(Scalar::F32, 4);
-const UVEC3: Type = Type::vector(Scalar::U32, 3);
-const UNSIZED: ArrayLength = ArrayLength::Runtime;
 
 const CLIPPING: Since = Since::desktop(130).or(&[EXT_clip_cull_distance]);
 const CULLING: Since = Since::desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
@@ -103,10 +23,6 @@ const VIEWPORTS: Since = Since::desktop(410).or(&[ARB_viewport_array]);
 
 const fn of_vertex(built_in: BuiltIn) -> Row {
     Row::new(built_in, Type::I32).input(Stages::VERTEX)
-}
-
-const fn of_fragment(built_in: BuiltIn, ty: Type) -> Row {
-    Row::new(built_in, ty).input(Stages::FRAGMENT)
 }
 
 const fn of_workgroup(built_in: BuiltIn, ty: Type) -> Row {

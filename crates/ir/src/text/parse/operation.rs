@@ -3,8 +3,8 @@
 use super::{Parsed, Parser, Token};
 use crate::text::spelling::{PLAIN_OPS, flag_named};
 use crate::{
-    AtomicOp, Axis, Granularity, ImageAction, ImageOp, ImageOperands, InterpolateAt, Math, MemoryKinds, MemoryScope,
-    Op, Terminator, Type, Value, Vote,
+    AtomicOp, Axis, Granularity, ImageAction, ImageOp, ImageOperands, InterpolateAt, Intrinsic, Math, MemoryKinds,
+    MemoryScope, Op, Terminator, Type, Value, Vote,
 };
 
 /// What follows the `=` and the flags of an instruction.
@@ -103,7 +103,10 @@ impl Parser<'_> {
             "watch" => Op::Watch(self.name()?),
             "watch_memory" => Op::WatchMemory(self.name()?),
             "tag" => Op::Tag { tag: self.name()?, name: self.after(",", Self::name)? },
-            _ => return Err(self.cursor.expected(word, "an operation with parameters")),
+            family => match Intrinsic::from_words(family, self.cursor.take().text) {
+                Some(intrinsic) => Op::Intrinsic(intrinsic),
+                None => return Err(self.cursor.expected(word, "an operation with parameters")),
+            },
         })
     }
 }

@@ -80,6 +80,7 @@ impl Printer<'_> {
             Op::MemoryBarrier(scope, kinds) => {
                 format!("memory_barrier<{}>", commas([scope.name().to_owned()].into_iter().chain(flag_words(kinds))))
             }
+            Op::Intrinsic(intrinsic) => intrinsic.to_string(),
             Op::Watch(name) => format!("watch<{}>", self.name(name)),
             Op::WatchMemory(name) => format!("watch_memory<{}>", self.name(name)),
             Op::Tag { tag, name } => format!("tag<{}, {}>", self.name(tag), self.name(name)),

@@ -57,6 +57,7 @@ pub(in crate::lighting) fn rule(op: Op) -> Rule {
             ImageAction::Read | ImageAction::Write => Refused(SHARED_MEMORY),
         },
         Op::Interpolate(_) => Refused("the offset of an interpolation"),
+        Op::Intrinsic(intrinsic) => Refused(intrinsic.noun()),
         Op::Atomic(_) => Refused(SHARED_MEMORY),
         Op::Gradient | Op::GradLight | Op::SyncGrad | Op::MaskIf | Op::MaskStore | Op::DtSample => Lowered,
         Op::NoGrad | Op::Vote(_) | Op::RuntimeLength => Constant,

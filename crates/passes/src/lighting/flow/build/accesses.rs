@@ -1,11 +1,12 @@
 //! The nodes and edges of reads and writes of memory.
 
-use seedance_ir::{Space, Value};
+use seedance_ir::{Inst, Intrinsic, Space, Value};
 use seedance_source::Handle;
 
 use super::FlowBuilder;
 use crate::lighting::differentiate::rules::SHARED_MEMORY;
-use crate::lighting::flow::{Node, NodeData, Obstacle, Place, Port, Root};
+use crate::lighting::flow::{Node, NodeData, Obstacle, Place, Port, Root, Tracking};
+use crate::support::{path, touches_of};
 
 impl FlowBuilder<'_> {
     pub(super) fn load(&mut self, pointer: Value, result: Value) {
@@ -15,6 +16,31 @@ impl FlowBuilder<'_> {
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
         self.write_value(&Place::of_pointer(self.module, self.function, pointer), value);
+    }
+
+    /// All that it gives or writes depends on its arguments, and on all of each variable that one points into.
+    pub(super) fn intrinsic(&mut self, inst: Inst, intrinsic: Intrinsic) {
+        let (function, inputs) = (self.function, self.add_node());
+        let obstacle = (self.summaries.tracking != Tracking::Values)
+            .then_some(Obstacle::NoDerivative { what: intrinsic.noun(), span: function[inst].span });
+        for &arg in function.args(inst) {
+            self.nodes(arg).for_each(|node| self.flow.add_edge(Node::from_index(node), inputs, None));
+        }
+        for touch in touches_of(function, inst) {
+            let root = function.root(touch.pointer);
+            let whole = Place::of_pointer(self.module, function, root);
+            for leaf in self.summaries.leaves.of(&self.module.types, path::pointee(self.module, function, root)).iter()
+            {
+                self.read(&whole.joined(leaf), inputs);
+                if touch.writes {
+                    let write = self.write(&whole.joined(leaf));
+                    self.flow.add_edge(inputs, write, obstacle);
+                }
+            }
+        }
+        for &result in function.results(inst) {
+            self.nodes(result).for_each(|node| self.flow.add_edge(inputs, Node::from_index(node), obstacle));
+        }
     }
 
     pub(super) fn read_value(&mut self, place: &Place, result: Value) {

@@ -93,6 +93,7 @@ impl<'a> FlowBuilder<'a> {
                 self.load(args[0], results[0]);
                 args[1..].iter().for_each(|&value| self.store(args[0], value));
             }
+            Op::Intrinsic(intrinsic) => self.intrinsic(inst, intrinsic),
             Op::Interpolate(_) => {
                 self.load(args[0], results[0]);
                 self.compute(inst);

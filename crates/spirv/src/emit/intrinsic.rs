@@ -1,0 +1,62 @@
+//! Writes the operations of extensions, as their rows say.
+
+use seedance_ir::intrinsic::{Opcode, Operand, Row};
+use seedance_ir::{Intrinsic, Type, Value};
+use smallvec::SmallVec;
+use spirv::Op;
+
+use super::function::FunctionWriter;
+use super::types::Ids;
+use super::{Id, Writer};
+use crate::codes;
+
+impl Writer<'_> {
+    /// The id of an extended instruction set.
+    pub(super) fn import(&mut self, set: &'static str) -> Id {
+        self.imports.iter().find(|import| import.0 == set).map(|import| import.1).unwrap_or_else(|| {
+            let id = self.new_id();
+            self.imports.push((set, id));
+            id
+        })
+    }
+}
+
+impl FunctionWriter<'_, '_> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value], results: &[Value]) {
+        let row = intrinsic.row();
+        if !self.writer.since(row.since) {
+            let message = format!("{} needs SPIR-V 1.{}", intrinsic.noun(), row.since.minor());
+            self.writer.fail(codes::NOT_EXPRESSIBLE.at(self.writer.span, message));
+        }
+        row.capabilities.into_iter().flatten().for_each(|capability| self.writer.require(capability));
+        row.extension.into_iter().for_each(|extension| self.writer.require_extension(extension));
+        let types: SmallVec<[Type; 2]> = results.iter().map(|&result| self.type_of(result)).collect();
+        let mut operands = self.intrinsic_operands(row, args);
+        let op = match row.opcode(types.first().and_then(|ty| ty.component())) {
+            Opcode::Core(op) if row.ends_invocation => return self.exits.ending = Some((op, operands)),
+            Opcode::Core(op) if results.is_empty() => return self.writer.effect(op, &operands),
+            Opcode::Core(op) => op,
+            Opcode::Extended(set, number) => {
+                operands.insert_from_slice(0, &[self.writer.import(set), number]);
+                Op::ExtInst
+            }
+        };
+        let ty = self.writer.results_type(&types);
+        let id = self.writer.op(op, ty, &operands);
+        self.define_results(id, results);
+    }
+
+    fn intrinsic_operands(&mut self, row: &Row, args: &[Value]) -> Ids {
+        let (mut words, mut args) = (Ids::new(), args.iter().copied());
+        for &operand in row.operands {
+            words.extend(match operand {
+                Operand::Implied(number) => Some(self.writer.uint(number)),
+                Operand::Word(word) => Some(word),
+                Operand::Literal => args.next().and_then(|arg| self.writer.module.integer_of(arg)).map(|it| it as u32),
+                Operand::Value(_) | Operand::Constant(_) | Operand::Pointer(..) => args.next().map(|arg| self.id(arg)),
+            });
+        }
+        words.extend(args.map(|arg| self.id(arg)));
+        words
+    }
+}

@@ -149,6 +149,12 @@ impl Global {
         Self { name, space, packing: None, decorations, initializer: None, auto_assigned: false, span, ty, pointer }
     }
 
+    /// Private memory that holds `contents` and is never written, so that a constant can be indexed.
+    pub fn table(types: &mut Types, name: Option<Name>, ty: Type, contents: Constant, span: Span) -> Self {
+        let decorations = Decorations { qualities: Qualities::READ_ONLY, ..Decorations::default() };
+        Self { initializer: Some(contents), decorations, ..Self::new(types, name, Space::Private, ty, span) }
+    }
+
     /// The type of what it holds.
     pub fn ty(&self) -> Type {
         self.ty

@@ -4,7 +4,7 @@
 //! was undefined, so it may as well see the constant. Variables must have been promoted first, where they can be.
 
 use rustc_hash::FxHashMap;
-use seedance_ir::{Constant, Function, Global, GlobalId, Module, Op, Space, Type, Value};
+use seedance_ir::{Constant, Function, Global, GlobalId, Module, Op, Type, Value};
 
 use crate::support::{ValueMap, path, redirect, retain_insts};
 
@@ -81,9 +81,7 @@ pub(crate) fn make(module: &mut Module, function: &mut Function, tables: &mut Ta
         let (variable, ty) = (function.result(inst), path::pointee(module, function, function.result(inst)));
         let Some(contents) = candidates.remove(&variable).and_then(|it| it.into_constant(module, ty)) else { continue };
         let table = tables.entry(contents).or_insert_with(|| {
-            let mut table = Global::new(&mut module.types, name, Space::Private, ty, function[inst].span);
-            table.initializer = Some(contents);
-            module.globals.push(table)
+            module.globals.push(Global::table(&mut module.types, name, ty, contents, function[inst].span))
         });
         replacements.insert(variable, (*table).into());
     }

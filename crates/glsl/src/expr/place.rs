@@ -203,11 +203,10 @@ impl Checker<'_> {
         let (root, space) = match value.as_constant() {
             Some(constant) => {
                 let module = &mut self.module;
-                let table = *self.constant_tables.entry(constant).or_insert_with(|| {
-                    let mut table = Global::new(&mut module.types, None, Space::Private, ty, span);
-                    table.initializer = Some(constant);
-                    module.globals.push(table)
-                });
+                let table = *self
+                    .constant_tables
+                    .entry(constant)
+                    .or_insert_with(|| module.globals.push(Global::table(&mut module.types, None, ty, constant, span)));
                 (table.into(), Space::Private)
             }
             None => {

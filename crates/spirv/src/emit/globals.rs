@@ -98,6 +98,10 @@ impl Writer<'_> {
         if decorations.qualities.contains(Qualities::RELAXED) && self.has_precision(global.ty()) {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
+        let is_table = global.space == Space::Private && decorations.qualities.contains(Qualities::READ_ONLY);
+        if is_table && self.since(SpirvVersion::V1_4) {
+            self.decorate(id, Decoration::NonWritable, &[]);
+        }
         self.apply(Subject { id, member: None }, global.space, &decorations);
         if matches!(global.space, Space::Uniform | Space::Buffer | Space::Handle) {
             let numbers = [

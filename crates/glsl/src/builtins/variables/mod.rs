@@ -17,7 +17,7 @@ mod subgroups;
 mod table;
 
 use seedance_grammar::ast::Ident;
-use seedance_ir::{BuiltIn, Decorations, Global, Qualities, Space, Stage, Type, Value};
+use seedance_ir::{ArrayLength, BuiltIn, Decorations, Global, Qualities, Space, Stage, Type, Value};
 use seedance_source::{Diagnostic, Name, Span};
 
 use self::row::{BuiltInVariable, Row};
@@ -66,7 +66,10 @@ impl Checker<'_> {
     }
 
     fn type_of_row(&mut self, row: &Row) -> Type {
-        row.length.map_or(row.element, |length| self.module.types.array(row.element, length))
+        // GLSL ES gives the masks a size: a word for every 32 of `gl_MaxSamples`.
+        let is_one_word = row.built_in == BuiltIn::SampleMask && self.dialect.is_es();
+        let length = if is_one_word { Some(ArrayLength::Fixed(1)) } else { row.length };
+        length.map_or(row.element, |length| self.module.types.array(row.element, length))
     }
 
     /// Two names for one built-in share a global.

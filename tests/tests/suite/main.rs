@@ -2,5 +2,6 @@
 
 mod examples;
 mod interpreter;
+mod language;
 mod library;
 mod lighting;

@@ -21,7 +21,7 @@ fn the_stage_comes_from_a_flag_then_a_pragma_then_the_name() {
 #[test]
 fn macros_change_in_order() {
     let scratch = Scratch::new(&[("a", "[A,B,C,F(3)]")]);
-    assert_eq!(scratch.prints("-E a -UA -DA=1 -D B=2 -UB -DC=x -DC '-DF(n)=n==n'"), "[1,B,,3==3]\n");
+    assert_eq!(scratch.prints("-E a -UA -DA=1 -D B=2 -UB -DC=x -DC '-DF(n)=n==n'"), "[1,B,,3 == 3]\n");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn bad_command_lines_are_refused_and_write_nothing() {
         ("a.frag -O3", "'-O3'"),
         ("a.frag -j0", "--jobs"),
         ("a.frag -std=451", "a version of GLSL"),
-        ("a.frag -fentry-point=", "-fentry-point"),
+        ("a.frag -fentry-point=", "the entry point cannot be named"),
         ("a.frag --target-env=opengl", "only vulkan1.0 to vulkan1.4"),
         ("a.frag --emit=wgsl", "WGSL output is not supported"),
         ("a.frag -fubo-binding-base 4", "`-fubo-binding-base` is not supported"),

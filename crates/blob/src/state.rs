@@ -50,7 +50,8 @@ impl Default for State {
 
 impl State {
     /// What Vulkan would refuse on any device.
-    pub(crate) fn fault(&self) -> Option<&'static str> {
+    #[doc(hidden)]
+    pub fn fault(&self) -> Option<&'static str> {
         let blends_integers = |target: &ColorTarget| target.blend != Blend::Off && target.format.is_integer();
         let faults = [
             (self.color.iter().any(|target| target.format.has_depth()), "a colour attachment has a depth format"),

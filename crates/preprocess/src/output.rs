@@ -5,8 +5,8 @@ use std::hash::Hasher;
 use seedance_grammar::{Profile, Token, TokenFlags, TokenKind};
 use seedance_source::Pos;
 
-use crate::Preprocessed;
 use crate::version::line_offset;
+use crate::{Pragmas, Preprocessed};
 
 /// A longer run of blank lines becomes a `#line`.
 const MAX_BLANK_LINES: u32 = 8;
@@ -41,8 +41,9 @@ impl Preprocessed {
         line(self.version_directive().as_deref().unwrap_or(""));
         self.dialect.extensions.iter().for_each(|extension| line(extension.name()));
         line("");
-        line(self.pragmas.shader_stage.map_or("", |stage| &self.names[stage.name]));
-        line(self.pragmas.invariant_all.map_or("", |_| "invariant"));
+        let Pragmas { shader_stage, invariant_all } = self.pragmas;
+        line(shader_stage.map_or("", |stage| &self.names[stage.name]));
+        line(invariant_all.map_or("", |_| "invariant"));
         self.tokens.iter().for_each(|token| line(token.text(&self.names)));
     }
 

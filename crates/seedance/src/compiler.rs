@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use seedance_graph::set::{Replaced, Setting};
-use seedance_preprocess::Define;
+use seedance_preprocess::{Define, Preprocessed};
 
 use crate::include::{Callback, Search};
 use crate::pipeline::{Checked, Remarks, Session, Stages};
@@ -32,6 +32,7 @@ pub struct Compiler {
     pub(crate) spirv_version: Option<SpirvVersion>,
     pub(crate) debug_info: bool,
     pub(crate) validation: Validation,
+    pub(crate) verdicts: Option<Arc<crate::project::Verdicts>>,
     pub(crate) warnings: Warnings,
 }
 
@@ -110,7 +111,7 @@ impl Compiler {
     /// # Ok::<(), seedance::Error>(())
     /// ```
     pub fn preprocess(&self, source: &Source) -> Result<Listing, Error> {
-        let (text, remarks) = Session::run(self, source, Session::preprocessed_text)?;
+        let (text, remarks) = Session::run(self, source, |session| session.preprocessed(Preprocessed::text))?;
         Ok(Listing { text, remarks })
     }
 

@@ -38,6 +38,11 @@ impl Error {
     pub fn included_files(&self) -> &[PathBuf] {
         &self.0.included_files
     }
+
+    /// The paths at which an included file was looked for in vain. A file that appears at one may mend the shader.
+    pub fn missing_files(&self) -> &[PathBuf] {
+        &self.0.missing_files
+    }
 }
 
 impl fmt::Display for Error {

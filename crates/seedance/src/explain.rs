@@ -2,9 +2,10 @@
 
 use seedance_source::Code;
 
-fn all() -> impl Iterator<Item = &'static Code> {
+pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
     let crates = [
         crate::codes::ALL,
+        crate::project::codes::ALL,
         seedance_spirv::codes::ALL,
         seedance_preprocess::codes::ALL,
         seedance_grammar::codes::ALL,

@@ -1,6 +1,8 @@
 //! Finding included files.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use seedance_preprocess::{IncludeKind, IncludeRequest, IncludedFile, Includer};
 use seedance_source::closest;
 
 use crate::Source;
+use crate::project::Snapshot;
 
 /// An `#include`, as the callback of [`Compiler::include_with`](crate::Compiler::include_with) sees it.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +56,8 @@ impl fmt::Debug for Callback {
 pub(crate) struct Search {
     pub(crate) callback: Option<Callback>,
     pub(crate) folders: Vec<PathBuf>,
+    /// In a build, all files are read through this.
+    pub(crate) snapshot: Option<Arc<Snapshot>>,
 }
 
 struct Found {
@@ -60,33 +65,42 @@ struct Found {
     contents: Vec<u8>,
 }
 
-impl Found {
-    fn read(source: Source) -> io::Result<Self> {
-        match source.read() {
-            Ok(contents) => Ok(Self { contents: contents.into_owned(), source }),
-            Err(error) => Err(io::Error::new(error.kind(), format!("cannot read `{}`: {error}", source.name()))),
+impl Search {
+    pub(crate) fn read<'a>(&self, source: &'a Source) -> io::Result<Cow<'a, [u8]>> {
+        match &self.snapshot {
+            Some(snapshot) if source.is_file() => snapshot.read(source.path()).map(Cow::Owned),
+            _ => source.read(),
         }
     }
-}
 
-impl Search {
-    /// Asks each provider of files in turn.
-    fn find(&self, include: &Include<'_>) -> io::Result<Found> {
+    fn canonicalize(&self, path: &Path) -> Option<PathBuf> {
+        self.snapshot.as_ref().map_or_else(|| path.canonicalize().ok(), |snapshot| snapshot.canonicalize(path))
+    }
+
+    /// Asks each provider of files in turn, and notes the paths that could not be read.
+    fn find(&self, include: &Include<'_>, missing: &mut BTreeSet<PathBuf>) -> io::Result<Found> {
+        let mut read = |source: Source| match self.read(&source) {
+            Ok(contents) => Ok(Found { contents: contents.into_owned(), source }),
+            Err(error) => {
+                missing.insert(source.path().to_owned());
+                Err(io::Error::new(error.kind(), format!("cannot read `{}`: {error}", source.name())))
+            }
+        };
         if let Some(Callback(callback)) = &self.callback
             && let Some(source) = callback(include)?
         {
-            return Found::read(source);
+            return read(source);
         }
         let mut tried = Vec::new();
         for path in self.paths(include) {
-            match Found::read(Source::file(&path)) {
+            match read(Source::file(&path)) {
                 Err(error) if is_absence(&error) => tried.push(path),
                 found => return found,
             }
         }
         // The standard library comes last, so that a project can pin or patch a copy of it.
         match seedance_std::file(include.name) {
-            Some(file) => Found::read(Source::text(format!("<{}>", file.name), file.text)),
+            Some(file) => read(Source::text(format!("<{}>", file.name), file.text)),
             None => Err(io::Error::other(why_not_found(include.name, &tried))),
         }
     }
@@ -114,7 +128,7 @@ fn why_not_found(name: &str, tried: &[PathBuf]) -> String {
     format!("there is no file {}", tried.join(" or "))
 }
 
-fn is_absence(error: &io::Error) -> bool {
+pub(crate) fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory)
 }
 
@@ -125,20 +139,22 @@ pub(crate) struct Resolver<'a> {
     /// The preprocessor knows files by name, and a name cannot spell every path.
     paths: RefCell<FxHashMap<String, PathBuf>>,
     files: RefCell<Vec<PathBuf>>,
+    missing: RefCell<BTreeSet<PathBuf>>,
 }
 
 impl<'a> Resolver<'a> {
     pub(crate) fn new(search: &'a Search, shader: &'a Source) -> Self {
-        Self { search, shader, paths: RefCell::default(), files: RefCell::default() }
+        Self { search, shader, paths: RefCell::default(), files: RefCell::default(), missing: RefCell::default() }
     }
 
-    pub(crate) fn into_files(self) -> Vec<PathBuf> {
-        self.files.into_inner()
+    /// Those that were read, and those that were looked for in vain.
+    pub(crate) fn into_files(self) -> (Vec<PathBuf>, Vec<PathBuf>) {
+        (self.files.into_inner(), Vec::from_iter(self.missing.into_inner()))
     }
 
     /// What all the paths to a file have in common, for `#pragma once`. The shader itself goes by its name.
     fn identity(&self, source: &Source) -> Option<String> {
-        let canonical = |source: &Source| source.is_file().then(|| source.path().canonicalize().ok()).flatten();
+        let canonical = |source: &Source| source.is_file().then(|| self.search.canonicalize(source.path())).flatten();
         let path = canonical(source)?;
         let is_shader = source.path().file_name() == self.shader.path().file_name()
             && canonical(self.shader).is_some_and(|shader| shader == path);
@@ -151,7 +167,8 @@ impl Includer for Resolver<'_> {
         let mut paths = self.paths.borrow_mut();
         let includer = paths.get(request.requester).map_or(self.shader.path(), PathBuf::as_path);
         let include = Include { name: request.name, kind: request.kind, includer };
-        let Found { source, contents } = self.search.find(&include).map_err(|error| error.to_string())?;
+        let Found { source, contents } =
+            self.search.find(&include, &mut self.missing.borrow_mut()).map_err(|error| error.to_string())?;
         let name = source.name();
         if paths.insert(name.clone(), source.path().to_owned()).is_none() && source.is_file() {
             self.files.borrow_mut().push(source.path().to_owned());

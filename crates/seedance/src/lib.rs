@@ -40,6 +40,7 @@ pub mod graph;
 mod include;
 mod options;
 mod pipeline;
+pub mod project;
 mod reflect;
 mod shader;
 mod source;

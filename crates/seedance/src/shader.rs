@@ -86,6 +86,17 @@ impl Shader {
     pub fn included_files(&self) -> &[PathBuf] {
         &self.remarks.included_files
     }
+
+    /// The paths at which an included file was looked for before it was found. A file that appears at one would be
+    /// included instead.
+    pub fn missing_files(&self) -> &[PathBuf] {
+        &self.remarks.missing_files
+    }
+
+    pub(crate) fn into_parts(mut self) -> (Vec<u32>, Reflection) {
+        let reflection = self.reflection.take().unwrap_or_else(|| reflect::reflect(&self.module, self.words()));
+        (self.binary.words, reflection)
+    }
 }
 
 impl fmt::Debug for Shader {

@@ -39,6 +39,11 @@ impl SourceFile {
         Self { name: name.into(), text, spliced, cuts, line_starts: OnceLock::new() }
     }
 
+    /// A file that is not GLSL, so that nothing is cut out of it.
+    pub fn verbatim(name: impl Into<String>, bytes: &[u8]) -> Self {
+        Self { spliced: None, cuts: Vec::new(), ..Self::new(name, bytes) }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

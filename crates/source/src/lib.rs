@@ -10,6 +10,7 @@ mod names;
 mod render;
 mod report;
 mod span;
+mod stored;
 mod suggest;
 
 pub use arena::{Arena, Handle, List, Pool, SideTable};
@@ -20,4 +21,5 @@ pub use names::{Name, Names};
 pub use render::Style;
 pub use report::{Report, ReportFix, ReportLabel};
 pub use span::{Pos, Span};
+pub use stored::StoredReport;
 pub use suggest::closest;

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Arena, Handle, Pos, SourceFile, Span};
 
@@ -87,7 +87,7 @@ pub struct Line<'a> {
 }
 
 /// A span in a file. Lines and columns count from 1, columns in characters.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     /// The name to report, which `#line` can change, as it can the lines.
     pub file: String,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, FileId, Location, Severity, SourceMap, Span};
 
@@ -52,7 +52,7 @@ pub struct ReportFix {
 }
 
 /// One line of source, or a window on a long one, made safe to print.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Excerpt {
     /// The line's index in its file and the offset at which the window starts.
     pub(crate) key: (usize, usize),
@@ -60,6 +60,15 @@ pub(crate) struct Excerpt {
     pub(crate) text: String,
     /// The part of `text` that the span covers.
     pub(crate) marked: Range<usize>,
+}
+
+impl Report {
+    /// Every place that it names.
+    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        let labels = self.primary.iter_mut().chain(&mut self.secondary).chain(&mut self.expanded_from);
+        let fixes = self.fixes.iter_mut().map(|fix| &mut fix.location);
+        labels.map(|label| &mut label.location).chain(&mut self.included_from).chain(fixes)
+    }
 }
 
 impl SourceMap {

@@ -61,7 +61,8 @@ impl BlobBuilder {
         self
     }
 
-    /// Gives a dynamic offset to the buffer whose variable or block is called `name`.
+    /// Gives a dynamic offset to the buffer whose variable or block is called `name`, if any variant has one: the
+    /// optimiser may have removed it from all.
     pub fn dynamic(&mut self, name: impl Into<String>) -> &mut Self {
         self.dynamic.insert(name.into());
         self
@@ -143,7 +144,8 @@ impl BlobBuilder {
                 layout.add(choices, &self.reflections[stage.reflection], specialization)?;
             }
         }
-        Ok(layout.finish(&Vec::from_iter(self.dynamic.iter().map(String::as_str)))?)
+        let dynamic = Vec::from_iter(self.dynamic.iter().map(String::as_str).filter(|name| layout.has(name)));
+        Ok(layout.finish(&dynamic)?)
     }
 
     fn write(mut self) -> Result<Vec<u8>, BuildError> {

@@ -66,6 +66,11 @@ impl LayoutBuilder {
         Ok(self)
     }
 
+    /// Whether a variable or a block with a binding is called `name`.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.slots.values().any(|slot| slot.names.contains(name))
+    }
+
     /// The layout, in which the buffers whose variable or block is named in `dynamic` have dynamic offsets.
     pub fn finish(mut self, dynamic: &[&str]) -> Result<PipelineLayout, LayoutError> {
         for &name in dynamic {

@@ -88,16 +88,24 @@ impl fmt::Display for LayoutError {
     }
 }
 
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (place, [first, second]) = match self.kind {
+impl ConflictKind {
+    /// The place, and what each declaration has there.
+    #[doc(hidden)]
+    pub fn describe(self) -> (String, [&'static str; 2]) {
+        match self {
             ConflictKind::DescriptorType { set, binding, types } => {
                 (format!("set {set}, binding {binding}"), types.map(DescriptorType::name))
             }
             ConflictKind::VertexInput { location, scalars } => {
                 (format!("vertex input {location}"), scalars.map(Scalar::name))
             }
-        };
+        }
+    }
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (place, [first, second]) = self.kind.describe();
         let [earlier, later] = &self.declarations;
         write!(f, "{place} is `{first}` as {earlier}, but `{second}` as {later}")
     }

@@ -32,7 +32,10 @@ impl Session<'_> {
         if self.options.validation == Validation::Off {
             return Some(Binary { words, is_validated: false });
         }
-        let verdict = spirv::validate(&words, self.target(), BlockLayout::of(module));
+        let verdict = match &self.options.verdicts {
+            Some(verdicts) => verdicts.validate(&words, self.target(), BlockLayout::of(module)),
+            None => spirv::validate(&words, self.target(), BlockLayout::of(module)),
+        };
         self.accept(words, verdict)
     }
 

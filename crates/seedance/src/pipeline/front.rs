@@ -27,17 +27,18 @@ impl Session<'_> {
         outcome.unwrap_or_else(|error| self.fail(&codes::NO_THREAD, format!("cannot start a thread: {error}")))
     }
 
-    pub(crate) fn preprocessed_text(&mut self) -> Option<String> {
+    /// Only preprocesses, and gives what `look` makes of the result.
+    pub(crate) fn preprocessed<T>(&mut self, look: impl FnOnce(&Preprocessed) -> T) -> Option<T> {
         let preprocessed = self.preprocess()?;
-        let text = preprocessed.text();
+        let seen = look(&preprocessed);
         self.sources = preprocessed.sources.into();
-        Some(text)
+        Some(seen)
     }
 
     /// The caller moves the result's source map into the session when it has no more use for it.
     fn preprocess(&mut self) -> Option<Preprocessed> {
         let (source, name) = (self.source, self.source.name());
-        let bytes = match source.read() {
+        let bytes = match self.options.search.read(source) {
             Ok(bytes) => bytes,
             Err(error) => return self.fail(&codes::UNREADABLE, format!("cannot read `{name}`: {error}")),
         };
@@ -49,7 +50,7 @@ impl Session<'_> {
             includer: Some(&resolver),
         };
         let preprocessed = seedance_preprocess::preprocess(&name, &bytes, &options, &mut self.diagnostics);
-        self.included_files = resolver.into_files();
+        (self.included_files, self.missing_files) = resolver.into_files();
         Some(preprocessed)
     }
 

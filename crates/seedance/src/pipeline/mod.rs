@@ -38,19 +38,21 @@ pub(crate) struct Unit {
 }
 
 /// What comes with any outcome.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Remarks {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) included_files: Vec<PathBuf>,
+    pub(crate) missing_files: Vec<PathBuf>,
 }
 
 impl Remarks {
     pub(crate) fn join(all: impl IntoIterator<Item = Self>) -> Self {
-        let mut joined = Self { diagnostics: Vec::new(), included_files: Vec::new() };
+        let mut joined = Self::default();
         let mut seen = rustc_hash::FxHashSet::default();
-        for Self { diagnostics, included_files } in all {
+        for Self { diagnostics, included_files, missing_files } in all {
             joined.diagnostics.extend(diagnostics);
             joined.included_files.extend(included_files.into_iter().filter(|file| seen.insert(file.clone())));
+            joined.missing_files.extend(missing_files.into_iter().filter(|file| seen.insert(file.clone())));
         }
         joined
     }
@@ -69,12 +71,13 @@ pub(crate) struct Session<'a> {
     reports: Vec<Report>,
     pub(crate) sources: Arc<SourceMap>,
     included_files: Vec<PathBuf>,
+    missing_files: Vec<PathBuf>,
 }
 
 impl<'a> Session<'a> {
     fn new(options: &'a Compiler, source: &'a Source) -> Self {
-        let (diagnostics, reports, sources, included_files) = Default::default();
-        Self { options, source, diagnostics, reports, sources, included_files }
+        let (diagnostics, reports, sources, included_files, missing_files) = Default::default();
+        Self { options, source, diagnostics, reports, sources, included_files, missing_files }
     }
 
     /// Runs `steps`. They have succeeded if they give a result, report no error and do not panic.
@@ -136,7 +139,11 @@ impl<'a> Session<'a> {
             }
             Diagnostic(report)
         });
-        Remarks { diagnostics: diagnostics.collect(), included_files: self.included_files }
+        Remarks {
+            diagnostics: diagnostics.collect(),
+            included_files: self.included_files,
+            missing_files: self.missing_files,
+        }
     }
 }
 

@@ -19,19 +19,20 @@ use crate::{Compiler, Error, Optimization, Shader, Source, Warnings, codes};
 #[derive(Clone, Debug)]
 pub(crate) struct Checked {
     source: Arc<Source>,
-    unit: Unit,
+    pub(crate) unit: Unit,
     diagnostics: Diagnostics,
-    sources: Arc<SourceMap>,
+    pub(crate) sources: Arc<SourceMap>,
     pub(crate) included_files: Vec<std::path::PathBuf>,
+    missing_files: Vec<std::path::PathBuf>,
 }
 
 impl Checked {
     pub(crate) fn new(options: &Compiler, source: &Source) -> Result<Self, Error> {
-        let ((unit, diagnostics, sources), Remarks { included_files, .. }) =
+        let ((unit, diagnostics, sources), Remarks { included_files, missing_files, .. }) =
             Session::run(options, source, |session| {
                 session.front(|session, unit| Some((unit, session.diagnostics.clone(), session.sources.clone())))
             })?;
-        Ok(Self { source: Arc::new(source.clone()), unit, diagnostics, sources, included_files })
+        Ok(Self { source: Arc::new(source.clone()), unit, diagnostics, sources, included_files, missing_files })
     }
 
     /// Checks all of `sources`, so that an error in one does not hide those in the next.
@@ -45,7 +46,6 @@ impl Checked {
 
     /// Whether setting `name` can change what this shader does. If it cannot in any stage, a pipeline's variants that
     /// differ only in `name` are alike.
-    #[allow(dead_code)]
     pub(crate) fn is_affected_by(&self, name: &str) -> bool {
         seedance_graph::can_affect(&self.unit.module, name)
     }
@@ -78,8 +78,16 @@ impl Stages<'_> {
         let inputs: Vec<_> = shaders.iter().map(|shader| shader.source.clone()).collect();
         let (sessions, modules, dialects, links) = Default::default();
         let mut stages = Stages { options, sessions, modules, dialects, links };
-        for (Checked { unit, diagnostics, sources, included_files, .. }, source) in shaders.into_iter().zip(&inputs) {
-            stages.sessions.push(Session { diagnostics, sources, included_files, ..Session::new(options, source) });
+        for (Checked { unit, diagnostics, sources, included_files, missing_files, .. }, source) in
+            shaders.into_iter().zip(&inputs)
+        {
+            stages.sessions.push(Session {
+                diagnostics,
+                sources,
+                included_files,
+                missing_files,
+                ..Session::new(options, source)
+            });
             stages.modules.push(unit.module);
             stages.dialects.push(unit.dialect);
         }

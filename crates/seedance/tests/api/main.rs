@@ -3,6 +3,7 @@
 mod diagnostics;
 mod includes;
 mod nesting;
+mod project;
 
 use seedance::{Compiler, Diagnostic, Error, Listing, Shader, Source, Validation};
 

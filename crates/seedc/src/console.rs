@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use seedance::project::Progress;
 use seedance::{Diagnostic, Style};
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -78,6 +80,30 @@ impl Console {
 
     pub(crate) fn warn(self, message: &str) {
         self.message("warning", YELLOW, message);
+    }
+
+    /// Says what has been done, as cargo does.
+    pub(crate) fn status(self, verb: &str, rest: &str) {
+        match self.style() {
+            Style::Json => self.message("note", GREEN, &format!("{verb} {rest}")),
+            Style::Colored => say(&format!("{GREEN}{verb}{PLAIN} {rest}\n")),
+            _ => say(&format!("{verb} {rest}\n")),
+        }
+    }
+
+    /// What shows the progress of builds, if a person is watching. The bar goes when a build ends.
+    pub(crate) fn progress_bar(self) -> Option<impl Fn(Progress) + Send + Sync + 'static> {
+        (self.message_format != Format::Json && io::stderr().is_terminal()).then(|| {
+            let style = ProgressStyle::with_template("Compiling [{bar:30}] {pos}/{len} variants");
+            let bar = ProgressBar::new(0).with_style(style.expect("the template is valid").progress_chars("=> "));
+            move |Progress { done, total, .. }| {
+                if bar.is_finished() && done < total {
+                    bar.reset();
+                }
+                bar.set_length(total as u64);
+                if done < total { bar.set_position(done as u64) } else { bar.finish_and_clear() }
+            }
+        })
     }
 
     /// Says something under `--verbose`.

@@ -1,12 +1,13 @@
 //! Rules that tell Make and Ninja which files an output was made from.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::console::Outcome;
 
 pub(crate) enum Target<'a> {
     File(&'a Path),
+    Files(&'a [PathBuf]),
     /// From `-MT`. It may hold Make's own syntax, so only its bare spaces are escaped.
     Given(&'a OsStr),
 }
@@ -15,6 +16,12 @@ pub(crate) fn rule<'a>(target: Target<'_>, prerequisites: impl Iterator<Item = &
     let mut rule = Vec::new();
     match target {
         Target::File(path) => push_path(&mut rule, path)?,
+        Target::Files(paths) => {
+            for path in paths {
+                rule.extend((!rule.is_empty()).then_some(b' '));
+                push_path(&mut rule, path)?;
+            }
+        }
         Target::Given(text) => {
             for &byte in text.as_encoded_bytes() {
                 if byte == b' ' && rule.last() != Some(&b'\\') {

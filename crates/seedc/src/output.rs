@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::console::{Failure, Outcome};
@@ -56,6 +56,13 @@ impl<'a> Writer<'a> {
         drafts.into_iter().try_for_each(|(path, draft)| draft.publish().map_err(|error| cannot_write(path, &error)))
     }
 
+    /// Writes a file unless it holds `bytes` already, so that nothing is rebuilt or reloaded for its sake. It says whether
+    /// it did.
+    pub(crate) fn update(&self, path: &Path, bytes: &[u8]) -> Outcome<bool> {
+        let is_current = holds(path, bytes).unwrap_or(false);
+        if is_current { Ok(false) } else { self.write(&[(path, bytes)], &[]).map(|()| true) }
+    }
+
     /// Gives `None` for a stream, which can have no draft.
     fn draft(&self, path: &Path, bytes: &[u8], included: &[PathBuf]) -> io::Result<Option<Draft>> {
         let Destination::File { path, existing } = Destination::find(path)? else { return Ok(None) };
@@ -76,6 +83,21 @@ impl<'a> Writer<'a> {
         let inputs = self.input_identities.get_or_init(|| self.inputs.iter().copied().filter_map(identify).collect());
         inputs.contains(file) || included.iter().any(|path| identify(path).as_ref() == Some(file))
     }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() || metadata.len() != bytes.len() as u64 {
+        return Ok(false);
+    }
+    let (mut file, mut buffer) = (File::open(path)?, vec![0; 64 << 10]);
+    for chunk in bytes.chunks(buffer.len()) {
+        file.read_exact(&mut buffer[..chunk.len()])?;
+        if buffer[..chunk.len()] != *chunk {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

@@ -1,10 +1,13 @@
 //! The commands. Each is a module with an `Args` that has a `run`.
 
+mod blob;
+mod build;
 mod check;
 pub(crate) mod compile;
 mod completions;
 mod explain;
 mod graph;
+mod init;
 mod reflect;
 mod run;
 mod stats;
@@ -40,6 +43,12 @@ subcommands! {
     Stats => stats,
     /// Run a fragment or compute shader, and write its picture or its buffers
     Run => run,
+    /// Write a Seedance.toml for the shaders in a folder
+    Init => init,
+    /// Compile every variant of every pipeline in Seedance.toml, to a blob for each pipeline
+    Build => build,
+    /// Inspect, verify, extract, diff, patch and merge blobs
+    Blob => blob,
     /// Explain the code of an error or a warning
     Explain => explain,
     /// Print a completion script for a shell

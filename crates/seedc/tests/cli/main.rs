@@ -1,5 +1,7 @@
 //! Runs the built `seedc` in scratch folders.
 
+mod blobs;
+mod build;
 mod dependencies;
 #[cfg(unix)]
 mod files;

@@ -50,7 +50,7 @@ impl Scratch {
     /// `line` is split as a shell would split it.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_seedc"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env("SEEDANCE_CACHE", self.path(".cache"));
         command
     }
 

@@ -15,6 +15,22 @@ named_enum! {
         Geometry = (0x08, "geometry"),
         Fragment = (0x10, "fragment"),
         Compute = (0x20, "compute"),
+        Task = (0x40, "task"),
+        Mesh = (0x80, "mesh"),
+        RayGeneration = (0x100, "ray_generation"),
+        AnyHit = (0x200, "any_hit"),
+        ClosestHit = (0x400, "closest_hit"),
+        Miss = (0x800, "miss"),
+        Intersection = (0x1000, "intersection"),
+        Callable = (0x2000, "callable"),
+    }
+}
+
+impl Stage {
+    /// Whether it is a stage of a ray tracing pipeline, which may have several shaders of one stage.
+    pub const fn is_for_rays(self) -> bool {
+        use Stage::*;
+        matches!(self, RayGeneration | AnyHit | ClosestHit | Miss | Intersection | Callable)
     }
 }
 

@@ -135,16 +135,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn wrong_stage(&self, span: Span, feature: &str) -> Diagnostic {
-        codes::UNAVAILABLE.at(span, format!("{} shaders do not have {feature}", stage_name(self.stage())))
+        codes::UNAVAILABLE.at(span, format!("{} shaders do not have {feature}", self.stage().in_words()))
     }
 }
 
-pub(crate) fn stage_name(stage: Stage) -> &'static str {
-    match stage {
-        Stage::TessControl => "tessellation control",
-        Stage::TessEvaluation => "tessellation evaluation",
-        stage => stage.name(),
-    }
+/// `a vertex shader`, `an any-hit shader`.
+pub(crate) fn a_shader(stage: Stage) -> String {
+    let article = if stage.in_words().starts_with(['a', 'i']) { "an" } else { "a" };
+    format!("{article} {} shader", stage.in_words())
 }
 
 /// `1 argument`, `2 arguments`.

@@ -45,6 +45,9 @@ impl Stages {
     pub(crate) const GEOMETRY: Stages = Stages::of(Stage::Geometry);
     pub(crate) const FRAGMENT: Stages = Stages::of(Stage::Fragment);
     pub(crate) const COMPUTE: Stages = Stages::of(Stage::Compute);
+    pub(crate) const TASK: Stages = Stages::of(Stage::Task);
+    pub(crate) const MESH: Stages = Stages::of(Stage::Mesh);
+    pub(crate) const WORKGROUPS: Stages = Self::COMPUTE.and(Self::TASK).and(Self::MESH);
 
     const fn of(stage: Stage) -> Stages {
         Stages(1 << stage as u32)

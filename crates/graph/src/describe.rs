@@ -54,8 +54,8 @@ fn numeric_name(Numeric { scalar, columns, rows }: Numeric) -> String {
 }
 
 /// The stage in a sentence.
-pub(crate) fn stage_name(module: &Module) -> String {
-    module.entry.stage.name().replace("tess_", "tessellation ")
+pub(crate) fn stage_name(module: &Module) -> &'static str {
+    module.entry.stage.in_words()
 }
 
 /// The types that have, at any depth, a member that is wanted.

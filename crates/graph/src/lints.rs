@@ -86,10 +86,10 @@ impl Linter<'_> {
 
     fn unread_varyings(&self, stage: usize) -> Vec<Diagnostic> {
         let (module, Some(next)) = (&self.modules[stage], self.modules.get(stage + 1)) else { return Vec::new() };
-        // A tessellation control shader may use an output to pass values among its own invocations.
+        // A tessellation control or mesh shader may use an output to pass values among its own invocations.
         let is_read = |cell| {
             let counts =
-                |user: NodeId| self.graph.nodes[user].stage > stage || module.entry.stage == Stage::TessControl;
+                |user: NodeId| self.graph.nodes[user].stage > stage || module.entry.stage.shares(Space::Output);
             self.graph.dependents(cell).any(|edge| counts(edge.target()) && self.is_used[edge.target().index()])
         };
         let is_unread = |&(&place, &cell): &(&Place, &NodeId)| {
@@ -171,7 +171,7 @@ fn is_binding(module: &Module, place: Place) -> bool {
 fn varies_in_a_quad(module: &Module, place: Place) -> bool {
     use BuiltIn::*;
     let is_per_primitive = |it: &seedance_ir::Decorations| {
-        it.qualities.contains(Qualities::FLAT)
+        it.qualities.intersects(Qualities::FLAT | Qualities::PER_PRIMITIVE)
             || matches!(it.built_in, Some(FrontFacing | PrimitiveId | Layer | ViewportIndex | ViewIndex))
     };
     place.space(module) == Space::Input && !place.decorations(module).any(is_per_primitive)

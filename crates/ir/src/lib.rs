@@ -39,7 +39,7 @@ pub use numeric::{Numeric, Scalar};
 pub use op::{
     AtomicOp, Axis, Effects, Granularity, InterpolateAt, Lanes, MemoryKinds, MemoryScope, Op, Terminator, Vote,
 };
-pub use types::{ArrayLength, Contents, Member, Space, StructId, StructType, Type, TypeKind, Types};
+pub use types::{ArrayLength, Contents, Member, RayType, Space, StructId, StructType, Type, TypeKind, Types};
 pub use value::{Value, ValueKind, Values};
 pub use verify::{VerifyError, verify};
 pub use version::SpirvVersion;

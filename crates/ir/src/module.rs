@@ -18,30 +18,60 @@ named_enum! {
         TessControl = "tess_control",
         TessEvaluation = "tess_evaluation",
         Geometry = "geometry",
+        Task = "task",
+        Mesh = "mesh",
         Fragment = "fragment",
         Compute = "compute",
+        RayGeneration = "ray_generation",
+        Intersection = "intersection",
+        AnyHit = "any_hit",
+        ClosestHit = "closest_hit",
+        Miss = "miss",
+        Callable = "callable",
     }
 }
 
 impl Stage {
-    /// Whether a variable in `space` is an array with an element for each vertex, unless it is per patch.
+    /// The name in messages.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::TessControl => "tessellation control",
+            Self::TessEvaluation => "tessellation evaluation",
+            Self::RayGeneration => "ray generation",
+            Self::AnyHit => "any-hit",
+            Self::ClosestHit => "closest-hit",
+            stage => stage.name(),
+        }
+    }
+
+    pub fn has_workgroups(self) -> bool {
+        matches!(self, Self::Compute | Self::Task | Self::Mesh)
+    }
+
+    /// Whether it is a stage of a ray tracing pipeline.
+    pub fn is_for_rays(self) -> bool {
+        self >= Self::RayGeneration
+    }
+
+    /// Whether a variable in `space` is an array with an element for each vertex, unless it is per patch. In a mesh
+    /// shader it may have one for each primitive instead.
     pub fn has_per_vertex_arrays(self, space: Space) -> bool {
         match space {
             Space::Input => matches!(self, Self::TessControl | Self::TessEvaluation | Self::Geometry),
-            Space::Output => self == Self::TessControl,
+            Space::Output => matches!(self, Self::TessControl | Self::Mesh),
             _ => false,
         }
     }
 
     /// Whether other invocations can see what this one stores in `space`.
     pub fn shares(self, space: Space) -> bool {
-        matches!(space, Space::Buffer | Space::Shared | Space::Texel)
-            || (space, self) == (Space::Output, Self::TessControl)
+        matches!(space, Space::Buffer | Space::Shared | Space::Texel | Space::TaskPayload)
+            || (space == Space::Output && self.has_per_vertex_arrays(space))
     }
 }
 
 named_enum! {
-    /// An execution mode that takes no number.
+    /// An execution mode that takes no number, or another such fact about the whole stage.
     pub enum Mode {
         EarlyFragmentTests = "early_fragment_tests",
         PixelCenterInteger = "pixel_center_integer",
@@ -60,6 +90,14 @@ named_enum! {
         OutputPoints = "output_points",
         OutputLineStrip = "output_line_strip",
         OutputTriangleStrip = "output_triangle_strip",
+        OutputLines = "output_lines",
+        OutputTriangles = "output_triangles",
+        /// Rays or meshes are as NVIDIA's extensions have them, not as the later ones of Khronos do.
+        Nvidia = "nvidia",
+        /// A ray's flags may skip all triangles or all boxes.
+        PrimitiveCulling = "primitive_culling",
+        /// A ray's flags may force opacity micromaps to two states.
+        MicromapFlags = "micromap_flags",
         SpacingEqual = "spacing_equal",
         SpacingFractionalEven = "spacing_fractional_even",
         SpacingFractionalOdd = "spacing_fractional_odd",
@@ -77,10 +115,12 @@ pub struct EntryPoint {
     /// Takes nothing and returns nothing.
     pub function: FunctionId,
     pub modes: Vec<Mode>,
-    /// A compute shader's three `u32` sizes, which may be specialized.
+    /// A workgroup's three `u32` sizes, which may be specialized.
     pub workgroup_size: Option<[Constant; 3]>,
-    /// The vertices of an output patch, or the most that a geometry shader emits.
+    /// The vertices of an output patch, or the most that a geometry or mesh shader emits.
     pub output_vertices: Option<u32>,
+    /// The most primitives that a mesh shader emits.
+    pub output_primitives: Option<u32>,
     /// How many times a geometry shader runs for each primitive.
     pub invocations: Option<u32>,
 }
@@ -88,12 +128,16 @@ pub struct EntryPoint {
 bitflags::bitflags! {
     /// The decorations that take no number.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Qualities: u16 {
+    pub struct Qualities: u32 {
         const FLAT = 1;
         const NO_PERSPECTIVE = 1 << 1;
         const CENTROID = 1 << 2;
         const SAMPLE = 1 << 3;
         const PATCH = 1 << 4;
+        /// A mesh shader gives it once for each primitive, not for each vertex.
+        const PER_PRIMITIVE = 1 << 30;
+        /// Inside the array of vertices or primitives, it has an element for each view.
+        const PER_VIEW = 1 << 31;
         const INVARIANT = 1 << 5;
         const RELAXED = 1 << 6;
         const COHERENT = 1 << 7;
@@ -131,7 +175,7 @@ pub struct Global {
     /// A block without an instance name has none.
     pub name: Option<Name>,
     pub space: Space,
-    /// Present for the spaces that the host lays out: uniform, buffer and push constant.
+    /// Present for the spaces that the host lays out, and for NVIDIA's form of a task's payload.
     pub packing: Option<Packing>,
     pub decorations: Decorations,
     /// Only for the private space.
@@ -194,6 +238,7 @@ impl Module {
             modes: Vec::new(),
             workgroup_size: None,
             output_vertices: None,
+            output_primitives: None,
             invocations: None,
         };
         let (types, constants, globals) = Default::default();

@@ -67,7 +67,7 @@ pub enum Op {
     /// An operation of an extension, as its row describes it.
     Intrinsic(Intrinsic),
 
-    /// `(arguments…) -> results…`. Only handles are passed by pointer: `out` is a result, `inout` is both.
+    /// `(arguments…) -> results…`. Only what is opaque is passed by pointer: `out` is a result, `inout` is both.
     Call(FunctionId),
     /// `(condition) -> results…`, given by [`Terminator::Yield`].
     If {

@@ -7,7 +7,7 @@ use seedance_source::{Arena, Handle, Name, Span};
 
 use crate::layout::Extents;
 use crate::named::named_enum;
-use crate::{Constant, Decorations, ImageType, Numeric, Scalar};
+use crate::{Constant, Decorations, ImageType, Numeric, Qualities, Scalar};
 
 /// An interned type. A [`Numeric`] type is encoded in its handle and needs no table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,6 +88,7 @@ pub enum TypeKind {
         shadow: bool,
     },
     SampledImage(ImageType),
+    Ray(RayType),
     Pointer(Space, Type),
 }
 
@@ -113,6 +114,16 @@ impl ArrayLength {
 }
 
 named_enum! {
+    /// The opaque types of ray tracing. The first is a handle, and the others live in [`Space::RayState`].
+    pub enum RayType {
+        AccelerationStructure = "acceleration_structure",
+        Query = "ray_query",
+        HitObject = "hit_object",
+        HitObjectNv = "hit_object_nv",
+    }
+}
+
+named_enum! {
     /// Where a pointer points.
     pub enum Space {
         Function = "function",
@@ -123,7 +134,20 @@ named_enum! {
         Buffer = "buffer",
         PushConstant = "push_constant",
         Shared = "shared",
-        /// Images and samplers.
+        /// What a task shader's workgroup shares, and hands to the mesh shaders that it launches.
+        TaskPayload = "task_payload",
+        RayPayload = "ray_payload",
+        IncomingRayPayload = "incoming_ray_payload",
+        CallableData = "callable_data",
+        IncomingCallableData = "incoming_callable_data",
+        HitAttribute = "hit_attribute",
+        HitObjectAttribute = "hit_object_attribute",
+        HitObjectAttributeNv = "hit_object_attribute_nv",
+        /// The shader's own entry in the shader binding table.
+        ShaderRecord = "shader_record",
+        /// Ray queries and hit objects, which change but are never loaded or stored.
+        RayState = "ray_state",
+        /// Images, samplers and acceleration structures.
         Handle = "handle",
         /// One texel of a storage image, for atomics.
         Texel = "texel",
@@ -133,7 +157,14 @@ named_enum! {
 impl Space {
     /// Whether every load from one place gives the same value throughout an invocation.
     pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Input | Self::Uniform | Self::PushConstant | Self::Handle)
+        matches!(self, Self::Input | Self::Uniform | Self::PushConstant | Self::ShaderRecord | Self::Handle)
+    }
+
+    /// Whether it is how this shader trades data with the shaders that it starts, or that started it.
+    pub fn is_payload(self) -> bool {
+        use Space::*;
+        matches!(self, TaskPayload | RayPayload | IncomingRayPayload | CallableData | IncomingCallableData)
+            || matches!(self, HitAttribute | HitObjectAttribute | HitObjectAttributeNv)
     }
 }
 
@@ -186,7 +217,7 @@ bitflags::bitflags! {
         const SPECIALIZED_ARRAY = 1 << 6;
         const RUNTIME_ARRAY = 1 << 7;
         const STRUCT = 1 << 8;
-        /// An image or a sampler.
+        /// An image, a sampler or a [`RayType`].
         const OPAQUE = 1 << 9;
         const POINTER = 1 << 10;
     }
@@ -221,6 +252,11 @@ impl Types {
         self.entries.push(self.describe(kind));
         self.interned.insert(kind, ty);
         ty
+    }
+
+    /// The type of this kind, if anything has had it yet.
+    pub fn find(&self, kind: TypeKind) -> Option<Type> {
+        self.interned.get(&kind).copied()
     }
 
     pub fn array(&mut self, element: Type, length: ArrayLength) -> Type {
@@ -273,6 +309,11 @@ impl Types {
             TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
             _ => None,
         }
+    }
+
+    /// Whether `ty` is a ray query or a hit object, or an array of them.
+    pub fn is_ray_state(&self, ty: Type) -> bool {
+        matches!(self.kind(self.innermost(ty)), TypeKind::Ray(ray) if ray != RayType::AccelerationStructure)
     }
 
     /// The decorations of a struct's member, which unlike its type and offset may change at any time.
@@ -331,6 +372,11 @@ impl Types {
         u32::from(numeric.columns) * (u32::from(numeric.rows) * numeric.scalar.bytes()).div_ceil(16)
     }
 
+    /// What takes locations: `ty` without its array of views, if `qualities` say that it has one.
+    pub fn of_one_view(&self, ty: Type, qualities: Qualities) -> Type {
+        self.as_array(ty).filter(|_| qualities.contains(Qualities::PER_VIEW)).map_or(ty, |(element, _)| element)
+    }
+
     pub(crate) fn extents(&self, compound: Type) -> &Extents {
         &self.entry(compound).extents
     }
@@ -364,6 +410,7 @@ impl Types {
                 }
                 entry.extents = Extents::from_fn(|layout| self.struct_extent(members, layout));
             }
+            TypeKind::Ray(_) => {}
             TypeKind::Pointer(..) => entry.contents = Contents::POINTER,
             TypeKind::Numeric(_) | TypeKind::Image(_) | TypeKind::Sampler { .. } | TypeKind::SampledImage(_) => {}
         }

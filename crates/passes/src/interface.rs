@@ -1,6 +1,7 @@
 //! Takes out of [`Module::kept`] what the pipeline does not need if the shader does not use it.
 //!
-//! Outputs stay, since the next stage or a feedback buffer may expect them, and so do specialization constants.
+//! Outputs stay, since the next stage or a feedback buffer may expect them, and so do specialization constants
+//! and the payloads that another shader must match.
 //! An input stays if declaring it has an effect of its own: shading for each sample.
 
 use seedance_ir::{BuiltIn, Decorations, Global, Module, Qualities, Space};
@@ -25,12 +26,13 @@ fn must_stay(module: &Module, global: &Global, bindings: UnusedBindings) -> bool
     };
     match global.space {
         Space::Output => true,
+        Space::TaskPayload | Space::IncomingRayPayload | Space::IncomingCallableData => true,
         Space::Input => {
             let block = module.types.as_struct(module.types.innermost(global.ty()));
             let members = block.into_iter().flat_map(|block| &block.members).map(|member| &member.decorations);
             members.chain([&global.decorations]).any(is_per_sample)
         }
-        Space::Uniform | Space::Buffer | Space::Handle => bindings == UnusedBindings::Preserve,
+        Space::Uniform | Space::Buffer | Space::Handle | Space::ShaderRecord => bindings == UnusedBindings::Preserve,
         _ => false,
     }
 }

@@ -59,13 +59,21 @@ pub(crate) struct Macros {
     absent: Vec<Name>,
 }
 
-const STAGE_MACROS: [(&str, &str); 6] = [
+const STAGE_MACROS: &[(&str, &str)] = &[
     ("vertex", "GL_VERTEX_SHADER"),
     ("tesscontrol", "GL_TESSELLATION_CONTROL_SHADER"),
     ("tesseval", "GL_TESSELLATION_EVALUATION_SHADER"),
     ("geometry", "GL_GEOMETRY_SHADER"),
     ("fragment", "GL_FRAGMENT_SHADER"),
     ("compute", "GL_COMPUTE_SHADER"),
+    ("task", "GL_TASK_SHADER_EXT"),
+    ("mesh", "GL_MESH_SHADER_EXT"),
+    ("raygen", "GL_RAY_GENERATION_SHADER_EXT"),
+    ("intersect", "GL_INTERSECTION_SHADER_EXT"),
+    ("anyhit", "GL_ANY_HIT_SHADER_EXT"),
+    ("closest", "GL_CLOSEST_HIT_SHADER_EXT"),
+    ("miss", "GL_MISS_SHADER_EXT"),
+    ("callable", "GL_CALLABLE_SHADER_EXT"),
 ];
 
 impl Macros {

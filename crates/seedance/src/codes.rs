@@ -15,7 +15,8 @@ seedance_source::codes! {
     /// Nothing says which stage the shader is for.
     ///
     /// The stage comes from `-fshader-stage`, or else from a pragma, or else from the file's name: `.vert`, `.tesc`,
-    /// `.tese`, `.geom`, `.frag` or `.comp`, which `.glsl` may follow.
+    /// `.tese`, `.geom`, `.frag`, `.comp`, `.task`, `.mesh`, `.rgen`, `.rint`, `.rahit`, `.rchit`, `.rmiss` or `.rcall`,
+    /// which `.glsl` may follow.
     ///
     /// ```text
     /// seedc lit.glsl

@@ -31,6 +31,14 @@ pub(crate) const STAGES: &[StageForms] = &[
     StageForms { stage: Stage::Geometry, ir: ir::Stage::Geometry, extension: "geom", pragma: "geometry" },
     StageForms { stage: Stage::Fragment, ir: ir::Stage::Fragment, extension: "frag", pragma: "fragment" },
     StageForms { stage: Stage::Compute, ir: ir::Stage::Compute, extension: "comp", pragma: "compute" },
+    StageForms { stage: Stage::Task, ir: ir::Stage::Task, extension: "task", pragma: "task" },
+    StageForms { stage: Stage::Mesh, ir: ir::Stage::Mesh, extension: "mesh", pragma: "mesh" },
+    StageForms { stage: Stage::RayGeneration, ir: ir::Stage::RayGeneration, extension: "rgen", pragma: "raygen" },
+    StageForms { stage: Stage::Intersection, ir: ir::Stage::Intersection, extension: "rint", pragma: "intersect" },
+    StageForms { stage: Stage::AnyHit, ir: ir::Stage::AnyHit, extension: "rahit", pragma: "anyhit" },
+    StageForms { stage: Stage::ClosestHit, ir: ir::Stage::ClosestHit, extension: "rchit", pragma: "closest" },
+    StageForms { stage: Stage::Miss, ir: ir::Stage::Miss, extension: "rmiss", pragma: "miss" },
+    StageForms { stage: Stage::Callable, ir: ir::Stage::Callable, extension: "rcall", pragma: "callable" },
 ];
 
 impl StageForms {

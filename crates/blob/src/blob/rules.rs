@@ -12,10 +12,12 @@ impl VariantEntry {
             Some("a variant does not choose one value on each axis")
         } else if self.stages.is_empty() {
             Some("a variant has no stage")
-        } else if !stages().is_sorted_by(|a, b| a.stage < b.stage) {
+        } else if !stages().is_sorted_by(|a, b| a.stage < b.stage || (a.stage == b.stage && a.stage.is_for_rays())) {
             Some("a variant has a stage twice")
         } else if self.stages.len() > 1 && stages().any(|reflection| reflection.stage == Stage::Compute) {
             Some("a variant has a compute stage beside others")
+        } else if !stages().is_sorted_by(|a, b| a.stage.is_for_rays() == b.stage.is_for_rays()) {
+            Some("a variant has stages for rays beside others")
         } else if !self.specialization.is_sorted_by(|a, b| a.id < b.id) {
             Some("a variant sets a specialization constant twice")
         } else if stages().any(|reflection| self.specialization.iter().any(|set| has_another_type(reflection, set))) {

@@ -50,7 +50,7 @@ impl<'a> Variant<'a> {
         self.entry().stages.iter().map(move |&entry| Shader { blob: self.blob, entry })
     }
 
-    /// One of its stages.
+    /// One of its stages. Of several shaders for rays that have this stage, it is the first.
     pub fn shader(self, stage: Stage) -> Option<Shader<'a>> {
         self.shaders().find(|shader| shader.stage() == stage)
     }

@@ -57,6 +57,8 @@ named_enum! {
         UniformBufferDynamic = (8, "uniform_buffer_dynamic"),
         StorageBufferDynamic = (9, "storage_buffer_dynamic"),
         InputAttachment = (10, "input_attachment"),
+        AccelerationStructure = (1_000_150_000, "acceleration_structure"),
+        AccelerationStructureNv = (1_000_165_000, "acceleration_structure_nv"),
     }
 }
 

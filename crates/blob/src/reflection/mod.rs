@@ -23,12 +23,14 @@ pub struct Reflection {
     pub stage: Stage,
     /// The name to give in `VkPipelineShaderStageCreateInfo`.
     pub entry_point: String,
-    /// A compute shader's local size.
+    /// The local size of a compute, task or mesh shader.
     pub workgroup_size: Option<[Size; 3]>,
     /// The descriptors, by set and binding. Declarations that alias one binding are listed each.
     pub bindings: Vec<Binding>,
     /// The push-constant block.
     pub push_constants: Option<Struct>,
+    /// The block that a shader for rays reads from its entry in the shader binding table.
+    pub shader_record: Option<Struct>,
     /// The inputs that have a location, in its order.
     pub inputs: Vec<Variable>,
     /// The outputs that have a location, in its order.
@@ -50,7 +52,7 @@ pub struct Reflection {
 record!(Reflection {
     stage: Stage, entry_point: String;
     workgroup_size, bindings, push_constants, inputs, outputs, built_in_inputs, built_in_outputs,
-    specialization_constants, structs, composites, requirements,
+    specialization_constants, structs, composites, requirements, shader_record,
 });
 
 /// A constant that the host may set when it creates a pipeline.
@@ -125,7 +127,12 @@ impl Reflection {
                 member.ty.refers_below(structs) && member.initial_value.iter().all(|it| it.refers_below(composites))
             })
         };
-        let mut blocks = self.bindings.iter().flat_map(|binding| &binding.block).chain(&self.push_constants);
+        let mut blocks = self
+            .bindings
+            .iter()
+            .flat_map(|binding| &binding.block)
+            .chain(&self.push_constants)
+            .chain(&self.shader_record);
         blocks.all(|block| members_fit(block, structs))
             && self.structs.iter().enumerate().all(|(index, definition)| members_fit(definition, index))
             && self.inputs.iter().chain(&self.outputs).all(|variable| variable.ty.refers_below(structs))

@@ -28,6 +28,8 @@ pub struct Variable {
     pub patch: bool,
     /// Whether it is declared as an array with an element for each vertex of a patch or a primitive.
     pub per_vertex: bool,
+    /// Whether a mesh shader gives it once for each primitive.
+    pub per_primitive: bool,
     /// The name of the block that it is a member of.
     pub block: Option<String>,
     /// The semantic tag.
@@ -36,7 +38,7 @@ pub struct Variable {
 
 record!(Variable {
     name: String, location: u32, ty: Type;
-    locations = 1, component, index, interpolation, sampling, patch, per_vertex, block, tag,
+    locations = 1, component, index, interpolation, sampling, patch, per_vertex, block, tag, per_primitive,
 });
 
 named_enum! {

@@ -249,7 +249,7 @@ impl Checker<'_> {
             Storage::Buffer => Ok(Space::Buffer),
             Storage::In => Ok(Space::Input),
             Storage::Out => Ok(Space::Output),
-            Storage::Shared if stage == Stage::Compute => Ok(Space::Shared),
+            Storage::Shared if stage.has_workgroups() => Ok(Space::Shared),
             Storage::Attribute if stage == Stage::Vertex => Ok(Space::Input),
             Storage::Varying if stage == Stage::Vertex => Ok(Space::Output),
             Storage::Varying if stage == Stage::Fragment => Ok(Space::Input),

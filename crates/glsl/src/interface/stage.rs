@@ -4,7 +4,7 @@ use seedance_grammar::ast::Qualifiers;
 use seedance_ir::{Constant, ConstantKind, Mode, Scalar, Space, Stage, Type};
 use seedance_source::Span;
 
-use crate::checker::{Checked, Checker, stage_name};
+use crate::checker::{Checked, Checker, a_shader};
 use crate::codes;
 use crate::decl::{Allowed, LayoutEntry, Number, Primitive, Qualified};
 use crate::expr::{Precision, Rvalue};
@@ -206,13 +206,13 @@ impl Checker<'_> {
             (vertices, layout.number(Number::Invocations));
         for (is_there, what, example) in needs {
             if !is_there && !self.source_is_partial && !self.interface.has_damaged_layout {
-                let message = format!("a {} shader must declare {what}", stage_name(stage));
+                let message = format!("{} must declare {what}", a_shader(stage));
                 self.report(
                     codes::MISSING_STAGE_LAYOUT.at(Span::NONE, message).help(format!("add a line such as `{example}`")),
                 );
             }
         }
-        if stage == Stage::Compute {
+        if stage.has_workgroups() {
             self.module.entry.workgroup_size = Some(self.workgroup_size());
         }
     }

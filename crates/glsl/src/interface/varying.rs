@@ -4,7 +4,7 @@ use seedance_grammar::ast::{Declarator, Ident};
 use seedance_ir::{Contents, Decorations, Qualities, Space, Stage, Type};
 use seedance_source::Span;
 
-use crate::checker::{Checked, Checker, stage_name};
+use crate::checker::{Checked, Checker, a_shader};
 use crate::codes;
 use crate::decl::{Allowed, Number, Qualified, Variable, VariableId};
 
@@ -28,7 +28,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn describe_varyings(&self, space: Space) -> String {
-        format!("a {} shader's {}", stage_name(self.stage()), side(space))
+        format!("{}'s {}", a_shader(self.stage()), side(space))
     }
 
     pub(super) fn restrict_varying(&mut self, qualified: &Qualified, space: Space, but_not: Allowed) {

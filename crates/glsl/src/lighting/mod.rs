@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 pub(crate) use self::watch::Watches;
 use crate::builtins::Call;
-use crate::checker::{Checked, Checker, Reported, stage_name};
+use crate::checker::{Checked, Checker, Reported, a_shader};
 use crate::codes;
 use crate::expr::{Operand, Place, store_flags};
 
@@ -51,10 +51,10 @@ pub(crate) fn dt_sample(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<V
     if args.len() == 3 {
         let position = match checker.stage() {
             Stage::Fragment => checker.read_built_in("gl_FragCoord", call.span)?,
-            Stage::Compute => checker.read_built_in("gl_GlobalInvocationID", call.span)?,
+            stage if stage.has_workgroups() => checker.read_built_in("gl_GlobalInvocationID", call.span)?,
             stage => {
                 let diagnostic = codes::BAD_ARGUMENT
-                    .at(call.span, format!("a {} shader has no pixel for `dt_sample` to use", stage_name(stage)));
+                    .at(call.span, format!("{} has no pixel for `dt_sample` to use", a_shader(stage)));
                 return checker.fail(diagnostic.help("give one: `dt_sample(time, step, pixel, index)`"));
             }
         };

@@ -236,6 +236,7 @@ impl Checker<'_> {
             TypeKind::Image(image) => {
                 image_name(image, if image.usage == ImageUse::Sampled { "texture" } else { "image" })
             }
+            TypeKind::Ray(ray) => ray.name().to_owned(),
             TypeKind::Array(..) | TypeKind::Pointer(..) => "pointer".to_owned(),
         };
         for (_, length) in std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element)) {

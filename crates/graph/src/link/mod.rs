@@ -4,16 +4,16 @@
 mod import;
 mod loose;
 mod resources;
+mod stages;
 mod varyings;
 
-use seedance_ir::{GlobalId, Module, Stage};
+use seedance_ir::{GlobalId, Module};
 use seedance_passes::support::GlobalSet;
 use seedance_source::{Diagnostic, Label, Span};
 
 pub(crate) use self::import::Importer;
 pub(crate) use self::loose::find_loose_block;
-use crate::describe::stage_name;
-use crate::{Place, codes};
+use crate::Place;
 
 /// An output of stage `from`, and the input of the next stage that it feeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub fn link(modules: &mut [Module]) -> Result<Vec<Link>, Vec<Finding>> {
     if modules.len() < 2 {
         return Ok(Vec::new());
     }
-    check_stages(modules).map_err(|error| vec![*error])?;
+    stages::check(modules).map_err(|error| vec![*error])?;
     let (mut links, mut errors) = (Vec::new(), Vec::new());
     loose::share_block(modules, &mut errors);
     resources::assign_bindings(modules, &mut errors);
@@ -55,31 +55,9 @@ pub fn link(modules: &mut [Module]) -> Result<Vec<Link>, Vec<Finding>> {
         let [producer, consumer, ..] = &mut modules[from..] else { unreachable!("a stage and the next") };
         varyings::assign_locations(producer, consumer);
         varyings::connect(from, producer, consumer, &mut links, &mut errors);
+        errors.extend(stages::check_task_payload(from, producer, consumer));
     }
     if errors.is_empty() { Ok(links) } else { Err(errors) }
-}
-
-fn check_stages(modules: &[Module]) -> Result<(), Box<Finding>> {
-    let entry_span = |at: usize| modules[at].functions[modules[at].entry.function].span;
-    let error = |at, message: String| Finding::new(at, codes::NOT_A_PIPELINE.at(entry_span(at), message));
-    let has = |stage| modules.iter().any(|module| module.entry.stage == stage);
-    for (at, module) in modules.iter().enumerate() {
-        let (stage, name) = (module.entry.stage, stage_name(module));
-        let partner = match stage {
-            _ if at > 0 && modules[at - 1].entry.stage == stage => {
-                let twice = error(at, format!("the pipeline has two {name} shaders"));
-                return Err(twice.and(at - 1, entry_span(at - 1), "the other one".to_owned()).into());
-            }
-            Stage::TessControl => Some((Stage::TessEvaluation, "tessellation evaluation")),
-            Stage::TessEvaluation => Some((Stage::TessControl, "tessellation control")),
-            Stage::Vertex | Stage::Geometry | Stage::Fragment => None,
-            _ => return Err(error(at, format!("a {name} shader cannot be linked with other stages")).into()),
-        };
-        if let Some((_, missing)) = partner.filter(|&(partner, _)| !has(partner)) {
-            return Err(error(at, format!("the pipeline has a {name} shader but no {missing} shader")).into());
-        }
-    }
-    if has(Stage::Vertex) { Ok(()) } else { Err(error(0, "the pipeline has no vertex shader".to_owned()).into()) }
 }
 
 /// Which globals the shader's code mentions.

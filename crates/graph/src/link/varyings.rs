@@ -24,6 +24,7 @@ struct Varying {
     /// For one vertex.
     ty: Type,
     is_patch: bool,
+    is_per_primitive: bool,
     span: Span,
 }
 
@@ -34,7 +35,8 @@ impl Varying {
     }
 
     fn describe(&self, module: &Module) -> String {
-        format!("{}{}", if self.is_patch { "patch " } else { "" }, type_name(module, self.ty))
+        let rate = if self.is_per_primitive { "perprimitiveEXT " } else { "" };
+        format!("{}{}", if self.is_patch { "patch " } else { rate }, type_name(module, self.ty))
     }
 }
 
@@ -52,17 +54,31 @@ fn varyings_of(module: &Module, id: GlobalId) -> Vec<Varying> {
 
     let mut next = global.decorations.location.or_else(|| members.first()?.decorations.location).unwrap_or(0);
     let (place, name) = (Place { global: id, member: None }, global_name(module, global).to_owned());
-    let whole = Varying { place, name, slot: slot(&global.decorations, next), ty, is_patch, span: global.span };
+    let is_per_primitive =
+        |own: &Decorations| (own.qualities | global.decorations.qualities).contains(Qualities::PER_PRIMITIVE);
+    // The next stage sees one view.
+    let of_one_view = |ty, own: &Decorations| module.types.of_one_view(ty, own.qualities);
+    let whole = Varying {
+        place,
+        name,
+        slot: slot(&global.decorations, next),
+        ty: of_one_view(ty, &global.decorations),
+        is_patch,
+        is_per_primitive: is_per_primitive(&global.decorations),
+        span: global.span,
+    };
     if members.is_empty() || module.types.as_array(ty).is_some() {
         return vec![whole];
     }
     let of_member = |(member, position): (&seedance_ir::Member, u32)| {
         let location = member.decorations.location.unwrap_or(next);
-        next = location.saturating_add(module.types.locations(member.ty));
+        let (ty, is_per_primitive) =
+            (of_one_view(member.ty, &member.decorations), is_per_primitive(&member.decorations));
+        next = location.saturating_add(module.types.locations(ty));
         let (place, name) =
             (Place { member: Some(position), ..place }, member_name(module, global, &module.names[member.name]));
         let span = if member.span.is_none() { global.span } else { member.span };
-        Varying { place, name, slot: slot(&member.decorations, location), ty: member.ty, is_patch, span }
+        Varying { place, name, slot: slot(&member.decorations, location), ty, is_patch, is_per_primitive, span }
     };
     members.iter().zip(0..).map(of_member).collect()
 }
@@ -155,7 +171,8 @@ fn feeds((producer, output): (&Module, &Varying), (consumer, input): (&Module, &
     let is_wider = output.ty.as_numeric().zip(input.ty.as_numeric()).is_some_and(|(written, read)| {
         written.is_vector() && !read.is_matrix() && written.scalar == read.scalar && written.rows > read.rows
     });
-    output.is_patch == input.is_patch && (is_wider || same_type((producer, output.ty), (consumer, input.ty)))
+    (output.is_patch, output.is_per_primitive) == (input.is_patch, input.is_per_primitive)
+        && (is_wider || same_type((producer, output.ty), (consumer, input.ty)))
 }
 
 fn missing(

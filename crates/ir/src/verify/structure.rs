@@ -65,9 +65,10 @@ impl<'a> Walk<'a> {
     fn signature(&self) -> Checked {
         require(self.function.has_body(), "the function has no body")?;
         let types = &self.typing.module.types;
-        let is_passable = |&ty| is_data(types, ty) || matches!(types.as_pointer(ty), Some((Space::Handle, _)));
+        let is_passable =
+            |&ty| is_data(types, ty) || matches!(types.as_pointer(ty), Some((Space::Handle | Space::RayState, _)));
         let params = self.typing.types_of(self.function.params(self.function.body()));
-        require(params.iter().all(is_passable), "a parameter is neither data nor a pointer to a handle")?;
+        require(params.iter().all(is_passable), "a parameter is neither data nor a pointer to something opaque")?;
         self.flow_through(&self.function.result_types)
     }
 

@@ -5,7 +5,9 @@ use seedance_source::SideTable;
 use super::typing::{Typing, is_data};
 use super::{Checked, VerifyError, error_in, require};
 use crate::eval::{self, lane};
-use crate::{Constant, ConstantKind, Contents, Function, Global, GlobalId, Module, Space, Type, Value, Values, text};
+use crate::{
+    Constant, ConstantKind, Contents, Function, Global, GlobalId, Mode, Module, Space, Type, Value, Values, text,
+};
 
 pub(super) fn check(module: &Module, mut used_globals: SideTable<GlobalId, bool>) -> Result<(), VerifyError> {
     entry_point(module).map_err(|rule| error_in(module, module.entry.function, None, rule))?;
@@ -38,8 +40,12 @@ fn global(module: &Module, global: &Global) -> Checked {
     require(!matches!(space, Space::Function | Space::Texel), "no global lives in this space")?;
     require(module.types.as_pointer(global.pointer_type()) == Some((space, global.ty())), "its pointer type is stale")?;
     require(!contents.contains(Contents::POINTER), "a global holds a pointer")?;
-    require(contents.contains(Contents::OPAQUE) == (space == Space::Handle), "handles, and only they, are opaque")?;
-    let is_laid_out = matches!(space, Space::Uniform | Space::Buffer | Space::PushConstant);
+    let is_state = module.types.is_ray_state(global.ty());
+    require(is_state == (space == Space::RayState), "ray queries and hit objects, and only they, are ray state")?;
+    let is_handle = contents.contains(Contents::OPAQUE) && !is_state;
+    require(is_handle == (space == Space::Handle), "handles, and only they, are opaque")?;
+    let is_laid_out = matches!(space, Space::Uniform | Space::Buffer | Space::PushConstant | Space::ShaderRecord)
+        || (space == Space::TaskPayload && module.entry.modes.contains(&Mode::Nvidia));
     require(global.packing.is_some() == is_laid_out, "what the host lays out, and only that, has a packing")?;
     let fits = |value| space == Space::Private && module.constants.ty(value) == global.ty();
     require(global.initializer.is_none_or(fits), "an initializer is for a private global of its type")

@@ -1,7 +1,7 @@
 //! Describes descriptors.
 
 use seedance_blob::{Access, Binding, DescriptorType, Format, Image, Size};
-use seedance_ir::{Dim, Global, ImageFormat, ImageType, ImageUse, Qualities, Space, Type, TypeKind, Types};
+use seedance_ir::{Dim, Global, ImageFormat, ImageType, ImageUse, Mode, Qualities, Space, Type, TypeKind, Types};
 
 use super::types::{Describer, scalar};
 
@@ -10,7 +10,15 @@ impl Describer<'_> {
         let (types, decorations) = (&self.module.types, global.decorations);
         let block = self.block(global);
         let name = self.name(global.name).or_else(|| Some(block.as_ref()?.name.clone())).unwrap_or_default();
-        let kind = descriptor_type(types, global.space, global.ty());
+        let entry = &self.module.entry;
+        let kind = match descriptor_type(types, global.space, global.ty()) {
+            DescriptorType::AccelerationStructure
+                if entry.stage.is_for_rays() && entry.modes.contains(&Mode::Nvidia) =>
+            {
+                DescriptorType::AccelerationStructureNv
+            }
+            kind => kind,
+        };
         let mut binding = Binding::new(name, decorations.set.unwrap_or(0), decorations.binding.unwrap_or(0), kind);
         binding.count = self.count(global.ty());
         if matches!(
@@ -45,6 +53,7 @@ impl Describer<'_> {
 /// The type of the descriptor that `ty` is, or is an array of.
 pub(super) fn descriptor_type(types: &Types, space: Space, ty: Type) -> DescriptorType {
     match types.kind(types.innermost(ty)) {
+        TypeKind::Ray(_) => DescriptorType::AccelerationStructure,
         TypeKind::Sampler { .. } => DescriptorType::Sampler,
         TypeKind::SampledImage(image) if image.dim != Dim::Buffer => DescriptorType::CombinedImageSampler,
         TypeKind::Image(image) | TypeKind::SampledImage(image) => match (image.dim, image.usage) {

@@ -26,7 +26,7 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
     let (declared, usage) = (Declared::read(spirv), Usage::of(module));
     let mut describer = Describer::new(module);
     let mut reflection = Reflection::new(stage(module.entry.stage), module.names[module.entry.name].to_owned());
-    if reflection.stage == Stage::Compute {
+    if module.entry.stage.has_workgroups() {
         let declared = module.entry.workgroup_size.map(|sizes| sizes.map(|size| describer.size(size)));
         reflection.workgroup_size = declared.or(Some([Size::Fixed(1); 3]));
     }
@@ -36,6 +36,7 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
                 reflection.bindings.push(describer.binding(global, usage.is_used(id)));
             }
             Space::PushConstant => reflection.push_constants = describer.block(global),
+            Space::ShaderRecord => reflection.shader_record = describer.block(global),
             Space::Input => describer.variables(global, &mut reflection.inputs, &mut reflection.built_in_inputs),
             Space::Output => describer.variables(global, &mut reflection.outputs, &mut reflection.built_in_outputs),
             _ => {}
@@ -56,6 +57,14 @@ pub(crate) fn stage(stage: ir::Stage) -> Stage {
         ir::Stage::Geometry => Stage::Geometry,
         ir::Stage::Fragment => Stage::Fragment,
         ir::Stage::Compute => Stage::Compute,
+        ir::Stage::Task => Stage::Task,
+        ir::Stage::Mesh => Stage::Mesh,
+        ir::Stage::RayGeneration => Stage::RayGeneration,
+        ir::Stage::Intersection => Stage::Intersection,
+        ir::Stage::AnyHit => Stage::AnyHit,
+        ir::Stage::ClosestHit => Stage::ClosestHit,
+        ir::Stage::Miss => Stage::Miss,
+        ir::Stage::Callable => Stage::Callable,
     }
 }
 

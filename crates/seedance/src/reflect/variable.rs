@@ -44,11 +44,12 @@ impl Describer<'_> {
 
     fn variable(&mut self, name: String, ty: Type, location: u32, decorations: Decorations) -> Variable {
         let mut variable = Variable::new(name, location, self.ty(ty, None));
-        variable.locations = self.module.types.locations(ty);
+        variable.locations = self.module.types.locations(self.module.types.of_one_view(ty, decorations.qualities));
         variable.component = decorations.component.unwrap_or(0);
         variable.index = decorations.index;
         variable.tag = self.name(decorations.tag);
         let has = |quality| decorations.qualities.contains(quality);
+        variable.per_primitive = has(Qualities::PER_PRIMITIVE);
         variable.interpolation = match (has(Qualities::FLAT), has(Qualities::NO_PERSPECTIVE)) {
             (true, _) => Interpolation::Flat,
             (false, true) => Interpolation::NoPerspective,

@@ -30,7 +30,7 @@ impl Inputs {
         [
             files.action(ArgAction::Append).help("The shaders; - is standard input"),
             (stage.action(ArgAction::Append).value_parser(parse_stage))
-                .help("The stage of the files that follow: vert, tesc, tese, geom, frag or comp"),
+                .help("The stage of the files that follow, as their extension: vert, frag, comp, mesh, rgen and so on"),
         ]
     }
 
@@ -72,7 +72,8 @@ impl Inputs {
 }
 
 fn parse_stage(name: &str) -> Result<Stage, &'static str> {
-    seedance::stage_named(name).ok_or("expected vert, tesc, tese, geom, frag or comp")
+    seedance::stage_named(name)
+        .ok_or("expected vert, tesc, tese, geom, frag, comp, task, mesh, rgen, rint, rahit, rchit, rmiss or rcall")
 }
 
 impl Input {

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use spirv::Capability::{self, *};
 use spirv::{Op, StorageClass};
 
-use super::Writer;
 use super::section::Section;
+use super::{Writer, rays_and_meshes};
 use crate::SpirvVersion::{self, V1_3, V1_5, V1_6};
 
 #[derive(Default)]
@@ -18,6 +18,10 @@ pub(super) struct Requirements {
 }
 
 impl Requirements {
+    pub(super) fn has(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability)
+    }
+
     pub(super) fn write(&self, section: &mut Section) {
         for &capability in &self.capabilities {
             section.inst(Op::Capability, &[capability as u32], &[]);
@@ -52,7 +56,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         Int64ImageEXT => ("SPV_EXT_shader_image_int64", None),
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", None),
         AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => ("SPV_EXT_shader_atomic_float_min_max", None),
-        _ => return None,
+        _ => (rays_and_meshes::extension_of(capability)?, None),
     })
 }
 
@@ -94,7 +98,7 @@ impl Writer<'_> {
             (Space::Buffer, _) => (Some(UniformAndStorageBuffer8BitAccess), StorageBuffer16BitAccess),
             (Space::Uniform, _) => (Some(UniformAndStorageBuffer8BitAccess), UniformAndStorageBuffer16BitAccess),
             (Space::PushConstant, _) => (Some(StoragePushConstant8), StoragePushConstant16),
-            (Space::Input | Space::Output, _) => (None, StorageInputOutput16),
+            (_, StorageClass::Input | StorageClass::Output) => (None, StorageInputOutput16),
             _ => return,
         };
         let types = &self.module.types;
@@ -116,7 +120,9 @@ impl Writer<'_> {
         use Stage::{Fragment, TessControl, TessEvaluation, Vertex};
         let stage = self.module.entry.stage;
         let before_geometry = matches!(stage, Vertex | TessControl | TessEvaluation);
+        rays_and_meshes::capability_of(built_in).into_iter().for_each(|capability| self.require(capability));
         self.require(match built_in {
+            B::PointSize | B::ViewportIndex if stage == Stage::Mesh => return,
             B::ClipDistance => ClipDistance,
             B::CullDistance => CullDistance,
             B::PointSize if stage == Stage::Geometry => GeometryPointSize,
@@ -176,6 +182,7 @@ impl Writer<'_> {
             (_, Some((Dim::Buffer, ImageUse::Sampled))) => UniformTexelBufferArrayNonUniformIndexing,
             (_, Some((Dim::Buffer, _))) => StorageTexelBufferArrayNonUniformIndexing,
             (_, Some((_, ImageUse::Storage(_)))) => StorageImageArrayNonUniformIndexing,
+            _ if matches!(types.kind(types.innermost(array)), TypeKind::Ray(_)) => return,
             (Space::Handle, _) => SampledImageArrayNonUniformIndexing,
             _ => return,
         });

@@ -19,8 +19,19 @@ impl Writer<'_> {
             Stage::Geometry => (ExecutionModel::Geometry, Capability::Geometry),
             Stage::Fragment => (ExecutionModel::Fragment, Capability::Shader),
             Stage::Compute => (ExecutionModel::GLCompute, Capability::Shader),
+            Stage::Task if self.is_nvidia() => (ExecutionModel::TaskNV, self.mesh_shading()),
+            Stage::Mesh if self.is_nvidia() => (ExecutionModel::MeshNV, self.mesh_shading()),
+            Stage::Task => (ExecutionModel::TaskEXT, self.mesh_shading()),
+            Stage::Mesh => (ExecutionModel::MeshEXT, self.mesh_shading()),
+            Stage::RayGeneration => (ExecutionModel::RayGenerationKHR, self.ray_tracing()),
+            Stage::Intersection => (ExecutionModel::IntersectionKHR, self.ray_tracing()),
+            Stage::AnyHit => (ExecutionModel::AnyHitKHR, self.ray_tracing()),
+            Stage::ClosestHit => (ExecutionModel::ClosestHitKHR, self.ray_tracing()),
+            Stage::Miss => (ExecutionModel::MissKHR, self.ray_tracing()),
+            Stage::Callable => (ExecutionModel::CallableKHR, self.ray_tracing()),
         };
         self.require(capability);
+        self.require_for_rays();
         if entry.modes.contains(&Mode::TransformFeedback) {
             self.require(Capability::TransformFeedback);
         }
@@ -40,9 +51,12 @@ impl Writer<'_> {
         let entry = &self.module.entry;
         let mut set =
             |mode: ExecutionMode, operands: &[u32]| section.inst(Op::ExecutionMode, &[function, mode as u32], operands);
-        entry.modes.iter().for_each(|&mode| set(execution_mode(mode), &[]));
+        entry.modes.iter().filter_map(|&mode| execution_mode(mode)).for_each(|mode| set(mode, &[]));
         if let Some(count) = entry.output_vertices {
             set(ExecutionMode::OutputVertices, &[count]);
+        }
+        if let Some(count) = entry.output_primitives {
+            set(ExecutionMode::OutputPrimitivesEXT, &[count]);
         }
         match entry.stage {
             Stage::Fragment => set(ExecutionMode::OriginUpperLeft, &[]),
@@ -52,12 +66,12 @@ impl Writer<'_> {
                 let spacings = [Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd];
                 for choices in [&spacings[..], &[Mode::CounterClockwise, Mode::Clockwise]] {
                     if !choices.iter().any(|choice| entry.modes.contains(choice)) {
-                        set(execution_mode(choices[0]), &[]);
+                        execution_mode(choices[0]).into_iter().for_each(|default| set(default, &[]));
                     }
                 }
             }
-            Stage::Compute => self.workgroup_size(section, function),
-            Stage::Vertex | Stage::TessControl => {}
+            stage if stage.has_workgroups() => self.workgroup_size(section, function),
+            _ => {}
         }
     }
 
@@ -79,9 +93,10 @@ impl Writer<'_> {
     }
 }
 
-fn execution_mode(mode: Mode) -> ExecutionMode {
+fn execution_mode(mode: Mode) -> Option<ExecutionMode> {
     use ExecutionMode as E;
-    match mode {
+    Some(match mode {
+        Mode::Nvidia | Mode::PrimitiveCulling | Mode::MicromapFlags => return None,
         Mode::EarlyFragmentTests => E::EarlyFragmentTests,
         Mode::PixelCenterInteger => E::PixelCenterInteger,
         Mode::DepthReplacing => E::DepthReplacing,
@@ -98,6 +113,8 @@ fn execution_mode(mode: Mode) -> ExecutionMode {
         Mode::OutputPoints => E::OutputPoints,
         Mode::OutputLineStrip => E::OutputLineStrip,
         Mode::OutputTriangleStrip => E::OutputTriangleStrip,
+        Mode::OutputLines => E::OutputLinesEXT,
+        Mode::OutputTriangles => E::OutputTrianglesEXT,
         Mode::SpacingEqual => E::SpacingEqual,
         Mode::SpacingFractionalEven => E::SpacingFractionalEven,
         Mode::SpacingFractionalOdd => E::SpacingFractionalOdd,
@@ -105,5 +122,5 @@ fn execution_mode(mode: Mode) -> ExecutionMode {
         Mode::CounterClockwise => E::VertexOrderCcw,
         Mode::PointMode => E::PointMode,
         Mode::TransformFeedback => E::Xfb,
-    }
+    })
 }

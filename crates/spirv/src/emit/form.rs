@@ -18,9 +18,7 @@ impl Form {
         let global = &module.globals[id];
         let Some(definition) = module.types.as_struct(module.types.innermost(global.ty())) else { return Self::PLAIN };
         match global.space {
-            Space::Uniform | Space::Buffer | Space::PushConstant => {
-                Self { layout: global.packing.map(Layout::new), block: Some(id) }
-            }
+            _ if global.packing.is_some() => Self { layout: global.packing.map(Layout::new), block: Some(id) },
             Space::Input | Space::Output if definition.is_block => Self { layout: None, block: Some(id) },
             _ => Self::PLAIN,
         }

@@ -20,12 +20,14 @@ const MEMORY: Qualities = Qualities::COHERENT
     .union(Qualities::READ_ONLY)
     .union(Qualities::WRITE_ONLY);
 
-const QUALITIES: [(Qualities, Decoration); 11] = [
+const QUALITIES: &[(Qualities, Decoration)] = &[
     (Qualities::FLAT, Decoration::Flat),
     (Qualities::NO_PERSPECTIVE, Decoration::NoPerspective),
     (Qualities::CENTROID, Decoration::Centroid),
     (Qualities::SAMPLE, Decoration::Sample),
     (Qualities::PATCH, Decoration::Patch),
+    (Qualities::PER_PRIMITIVE, Decoration::PerPrimitiveEXT),
+    (Qualities::PER_VIEW, Decoration::PerViewNV),
     (Qualities::INVARIANT, Decoration::Invariant),
     (Qualities::COHERENT.union(Qualities::VOLATILE), Decoration::Coherent),
     (Qualities::VOLATILE, Decoration::Volatile),
@@ -57,18 +59,21 @@ impl Writer<'_> {
         self.global_count += 1;
         self.check(Limit::GLOBALS, self.global_count);
         let ty = Some(self.pointer_type(global.space, global.ty(), Form::of_global(self.module, handle)));
-        let class = self.storage_class(global.space) as u32;
+        let class = self.storage_class(global.space);
         let id = match global.initializer.map(|constant| self.constant(constant)) {
-            Some(initializer) => self.declare(Op::Variable, ty, &[class, initializer]),
-            None => self.declare(Op::Variable, ty, &[class]),
+            Some(initializer) => self.declare(Op::Variable, ty, &[class as u32, initializer]),
+            None => self.declare(Op::Variable, ty, &[class as u32]),
         };
-        if self.since(SpirvVersion::V1_4) || matches!(global.space, Space::Input | Space::Output) {
+        if self.since(SpirvVersion::V1_4) || matches!(class, StorageClass::Input | StorageClass::Output) {
             self.interface.push(id);
         }
         self.name_global(id, global.name);
         self.require_narrow_storage(global.space, global.ty());
         if let Some((_, ArrayLength::Runtime)) = self.module.types.as_array(global.ty()) {
             self.require(Capability::RuntimeDescriptorArray);
+        }
+        if global.space.is_payload() {
+            self.decorate_payload(id, global);
         }
         self.decorate_global(id, global);
         id
@@ -91,6 +96,9 @@ impl Writer<'_> {
                 // Demotion changes it while the shader runs.
                 BuiltIn::HelperInvocation if self.since(SpirvVersion::V1_6) => {
                     self.decorate(id, Decoration::Volatile, &[]);
+                }
+                _ if decorations.qualities.contains(Qualities::VOLATILE) => {
+                    self.decorate(id, Decoration::Volatile, &[])
                 }
                 _ => {}
             }
@@ -121,9 +129,13 @@ impl Writer<'_> {
         let mut next_location = global.decorations.location.filter(|_| locates_members(block));
         for (index, member) in (0..).zip(&block.members) {
             let mut decorations = member.decorations;
-            decorations.qualities |= global.decorations.qualities & MEMORY;
+            decorations.qualities |= global.decorations.qualities & (MEMORY | Qualities::PER_PRIMITIVE);
             decorations.location = decorations.location.or(next_location);
-            next_location = decorations.location.map(|at| at.saturating_add(self.module.types.locations(member.ty)));
+            let located = self.module.types.of_one_view(member.ty, decorations.qualities);
+            next_location = decorations.location.map(|at| at.saturating_add(self.module.types.locations(located)));
+            if global.space == Space::TaskPayload {
+                self.decorate_member(id, index, Decoration::PerTaskNV, &[]);
+            }
             match decorations.built_in {
                 // Every `gl_PerVertex` has these, so only an access to one asks for a device feature.
                 None | Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance) => {}
@@ -138,9 +150,12 @@ impl Writer<'_> {
         let stage = self.module.entry.stage;
         let qualities = decorations.qualities & meaningful_qualities(stage, space);
         if !qualities.is_empty() {
-            for (_, decoration) in QUALITIES.into_iter().filter(|&(quality, _)| qualities.intersects(quality)) {
+            for (_, decoration) in QUALITIES.iter().copied().filter(|&(quality, _)| qualities.intersects(quality)) {
                 self.decorate_subject(subject, decoration, &[]);
             }
+        }
+        if qualities.contains(Qualities::PER_PRIMITIVE) {
+            self.require(self.mesh_shading());
         }
         if qualities.contains(Qualities::SAMPLE) {
             self.require(Capability::SampleRateShading);
@@ -201,7 +216,12 @@ fn locates_members(block: &StructType) -> bool {
 fn meaningful_qualities(stage: Stage, space: Space) -> Qualities {
     match (stage, space) {
         (_, Space::Buffer | Space::Handle) => MEMORY,
-        (Stage::Vertex | Stage::Compute, Space::Input) => Qualities::empty(),
+        (Stage::Vertex, Space::Input) => Qualities::empty(),
+        (_, Space::Input) if stage.has_workgroups() || stage.is_for_rays() => Qualities::empty(),
+        (Stage::Mesh, Space::Output) => {
+            INTERPOLATION | Qualities::INVARIANT | Qualities::PER_PRIMITIVE | Qualities::PER_VIEW
+        }
+        (Stage::Fragment, Space::Input) => INTERPOLATION | Qualities::INVARIANT | Qualities::PER_PRIMITIVE,
         (Stage::Fragment, Space::Output) => Qualities::INVARIANT,
         (Stage::TessControl, Space::Output) | (Stage::TessEvaluation, Space::Input) => {
             INTERPOLATION | Qualities::INVARIANT | Qualities::PATCH

@@ -19,6 +19,7 @@ mod intrinsic;
 mod limits;
 mod memory;
 mod operations;
+mod rays_and_meshes;
 mod section;
 mod types;
 mod usage;

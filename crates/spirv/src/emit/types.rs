@@ -55,13 +55,22 @@ impl Writer<'_> {
     pub(super) fn storage_class(&self, space: Space) -> StorageClass {
         match space {
             Space::Function => StorageClass::Function,
-            Space::Private => StorageClass::Private,
+            Space::Private | Space::RayState => StorageClass::Private,
             Space::Input => StorageClass::Input,
             Space::Output => StorageClass::Output,
             Space::Buffer if self.since(SpirvVersion::V1_3) => StorageClass::StorageBuffer,
             Space::Uniform | Space::Buffer => StorageClass::Uniform,
             Space::PushConstant => StorageClass::PushConstant,
             Space::Shared => StorageClass::Workgroup,
+            Space::TaskPayload => self.task_payload_class(),
+            Space::RayPayload => StorageClass::RayPayloadKHR,
+            Space::IncomingRayPayload => StorageClass::IncomingRayPayloadKHR,
+            Space::CallableData => StorageClass::CallableDataKHR,
+            Space::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
+            Space::HitAttribute => StorageClass::HitAttributeKHR,
+            Space::HitObjectAttribute => StorageClass::HitObjectAttributeEXT,
+            Space::HitObjectAttributeNv => StorageClass::HitObjectAttributeNV,
+            Space::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
             Space::Handle => StorageClass::UniformConstant,
             Space::Texel => StorageClass::Image,
         }
@@ -86,6 +95,7 @@ impl Writer<'_> {
                 self.intern(Op::TypeSampledImage, None, &[image])
             }
             TypeKind::Image(image) | TypeKind::SampledImage(image) => self.image_type(image),
+            TypeKind::Ray(ray) => self.ray_type(ray),
             TypeKind::Sampler { .. } => self.intern(Op::TypeSampler, None, &[]),
             TypeKind::Pointer(space, pointee) => self.pointer_type(space, pointee, form),
         }

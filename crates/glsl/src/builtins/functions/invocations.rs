@@ -86,7 +86,7 @@ functions! {
     "atomicCompSwap": on_memory(&[S.place(), S, S], |checker, call| atomic(checker, call, AtomicOp::CompareExchange));
 
     /// Waits for the whole workgroup or patch, and makes its shared memory and outputs visible.
-    "barrier": op(VOID, &[], Op::ControlBarrier).only_in(Stages::COMPUTE.and(Stages::TESS_CONTROL));
+    "barrier": op(VOID, &[], Op::ControlBarrier).only_in(Stages::WORKGROUPS.and(Stages::TESS_CONTROL));
     /// Orders this invocation's accesses to all memory.
     "memoryBarrier": memory_barrier(MemoryScope::Device, MemoryKinds::all());
     /// Orders this invocation's accesses to buffers.
@@ -94,9 +94,9 @@ functions! {
     /// Orders this invocation's accesses to images.
     "memoryBarrierImage": memory_barrier(MemoryScope::Device, MemoryKinds::IMAGE);
     /// Orders this invocation's accesses to shared memory.
-    "memoryBarrierShared": memory_barrier(MemoryScope::Device, MemoryKinds::SHARED).only_in(Stages::COMPUTE);
+    "memoryBarrierShared": memory_barrier(MemoryScope::Device, MemoryKinds::SHARED).only_in(Stages::WORKGROUPS);
     /// Orders this invocation's accesses to all memory, as its workgroup sees them.
-    "groupMemoryBarrier": memory_barrier(MemoryScope::Workgroup, MemoryKinds::all()).only_in(Stages::COMPUTE);
+    "groupMemoryBarrier": memory_barrier(MemoryScope::Workgroup, MemoryKinds::all()).only_in(Stages::WORKGROUPS);
 
     /// Whether the value is true in some active invocation of the subgroup.
     "anyInvocation": vote(Vote::Any, VOTES);

@@ -51,7 +51,7 @@ impl Checker<'_> {
             return match text {
                 "gl_in" if stage.has_per_vertex_arrays(Space::Input) => self.implicit_per_vertex(Space::Input, name),
                 "gl_out" if stage.has_per_vertex_arrays(Space::Output) => self.implicit_per_vertex(Space::Output, name),
-                "gl_WorkGroupSize" if stage == Stage::Compute => Some(Symbol::Constant(self.read_workgroup_size())),
+                "gl_WorkGroupSize" if stage.has_workgroups() => Some(Symbol::Constant(self.read_workgroup_size())),
                 _ => self.limit(name).or_else(|| self.opengl_variable(name)),
             };
         };

@@ -26,7 +26,7 @@ const fn of_vertex(built_in: BuiltIn) -> Row {
 }
 
 const fn of_workgroup(built_in: BuiltIn, ty: Type) -> Row {
-    Row::new(built_in, ty).input(Stages::COMPUTE)
+    Row::new(built_in, ty).input(Stages::WORKGROUPS)
 }
 
 const fn levels(built_in: BuiltIn, count: u32) -> Row {

@@ -238,6 +238,7 @@ impl<'a> Parser<'a> {
             match key.text {
                 "name" => this.module.entry.name = this.after("=", Self::name)?,
                 "output_vertices" => this.module.entry.output_vertices = Some(this.cursor.assigned()?.number()?),
+                "output_primitives" => this.module.entry.output_primitives = Some(this.cursor.assigned()?.number()?),
                 "invocations" => this.module.entry.invocations = Some(this.cursor.assigned()?.number()?),
                 "workgroup_size" => {
                     let sides = this.after("=", |this| this.list("[", "]", |this| this.constant_of(Type::U32)))?;

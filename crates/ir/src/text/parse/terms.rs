@@ -3,7 +3,7 @@
 use super::{Meaning, Parsed, Parser, Token};
 use crate::text::literal;
 use crate::{
-    ArrayLength, Constant, ConstantKind, Dim, ImageType, ImageUse, Numeric, Op, Scalar, Type, TypeKind, Value,
+    ArrayLength, Constant, ConstantKind, Dim, ImageType, ImageUse, Numeric, Op, RayType, Scalar, Type, TypeKind, Value,
 };
 
 /// GLSL's limit of 256, and room for the block, the pointer and the component around such a type.
@@ -36,7 +36,9 @@ impl Parser<'_> {
             ("shadow_sampler", _) => TypeKind::Sampler { shadow: true },
             (word, _) if word.starts_with('!') => return Err(self.undefined(token)),
             (word, _) => {
-                return Scalar::from_name(word).map(Type::scalar).ok_or_else(|| self.cursor.expected(token, "a type"));
+                let scalar = Scalar::from_name(word).map(|scalar| TypeKind::Numeric(Numeric::scalar(scalar)));
+                let named = scalar.or_else(|| RayType::from_name(word).map(TypeKind::Ray));
+                named.ok_or_else(|| self.cursor.expected(token, "a type"))?
             }
         };
         let ty = self.module.types.intern(kind);

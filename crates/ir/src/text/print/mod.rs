@@ -144,6 +144,7 @@ impl<'a> Printer<'a> {
         listed.extend(keyed("name", Some(self.name(entry.name)).filter(|name| name.0 != "main")));
         listed.extend(keyed("workgroup_size", size));
         listed.extend(keyed("output_vertices", entry.output_vertices));
+        listed.extend(keyed("output_primitives", entry.output_primitives));
         listed.extend(keyed("invocations", entry.invocations));
         format!("entry {} {}{}\n", entry.stage.name(), self.function_symbol(entry.function), attributes(&listed))
     }

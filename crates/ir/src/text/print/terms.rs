@@ -23,6 +23,7 @@ impl Printer<'_> {
             TypeKind::Struct(_) => self.symbols[&Item::Type(ty)].clone(),
             TypeKind::Image(image) => format!("image<{}>", image_parameters(image)),
             TypeKind::SampledImage(image) => format!("sampled_image<{}>", image_parameters(image)),
+            TypeKind::Ray(ray) => ray.name().to_owned(),
             TypeKind::Sampler { shadow } => if shadow { "shadow_sampler" } else { "sampler" }.to_owned(),
             TypeKind::Pointer(space, pointee) => format!("ptr<{}, {}>", space.name(), self.ty(pointee)),
         }

@@ -33,6 +33,9 @@ impl Place {
             return Self::of_image(function, function.args(texel)[0]);
         }
         let (base, indices) = (function.root(pointer), path::to(function, pointer));
+        if module.types.as_pointer(module.type_of(function, base)).is_some_and(|(space, _)| space == Space::RayState) {
+            return Self::passed_by_reference(Space::RayState, base);
+        }
         let root = match (base.kind(), function.producer(base).map(|inst| function[inst].op)) {
             (ValueKind::Global(global), _) if is_aliased(module, global) => {
                 let Decorations { set, binding, .. } = module.globals[global].decorations;
@@ -54,9 +57,13 @@ impl Place {
     /// The texels of an image, given as a handle or a pointer to one. Those of a parameter may be any image's.
     pub(super) fn of_image(function: &Function, image: Value) -> Self {
         let load = function.producer(image).filter(|&inst| function[inst].op == Op::Load);
-        let global = function.root(load.map_or(image, |load| function.args(load)[0])).as_global();
-        let number = global.map(|global| seedance_source::Handle::index(global) as u32);
-        Self { root: Root::Anywhere(Space::Texel), path: Path::from_slice(&[number]) }
+        Self::passed_by_reference(Space::Texel, function.root(load.map_or(image, |load| function.args(load)[0])))
+    }
+
+    /// What is behind a global, or behind a parameter, which may be any global.
+    fn passed_by_reference(space: Space, root: Value) -> Self {
+        let number = root.as_global().map(|global| seedance_source::Handle::index(global) as u32);
+        Self { root: Root::Anywhere(space), path: Path::from_slice(&[number]) }
     }
 
     pub(super) fn joined(&self, rest: &Path) -> Self {

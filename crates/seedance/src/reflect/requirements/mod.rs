@@ -20,14 +20,16 @@ pub(super) fn of(module: &Module, declared: &Declared, usage: &Usage, reflection
     declared.capabilities.iter().for_each(|&capability| add(tables::feature(capability, vulkan)));
     add(declared.modes.contains(&ExecutionMode::LocalSizeId).then_some("maintenance4"));
     add(reflection.outputs.iter().any(|output| output.index == Some(1)).then_some("dualSrcBlend"));
+    add((reflection.stage == Stage::Task).then_some("taskShader"));
     for binding in &reflection.bindings {
+        add((binding.descriptor_type == DescriptorType::AccelerationStructure).then_some("accelerationStructure"));
         storage_features(binding, reflection.stage, vulkan).into_iter().for_each(&mut add);
     }
     for (_, global) in module.globals.iter().filter(|&(id, _)| usage.is_emitted(id)) {
         add(packing_feature(global.space, global.packing));
     }
     for &(space, array) in usage.dynamically_indexed.iter().filter(|(_, ty)| module.types.as_array(*ty).is_some()) {
-        add(Some(dynamic_indexing_feature(descriptor_type(&module.types, space, array))));
+        add(dynamic_indexing_feature(descriptor_type(&module.types, space, array)));
     }
     features.extend(usage.atomics.iter().filter_map(|&(space, scalar, op)| atomic_feature(space, scalar, op)));
 
@@ -74,8 +76,9 @@ fn packing_feature(space: Space, packing: Option<Packing>) -> Option<&'static st
     }
 }
 
-fn dynamic_indexing_feature(descriptor: DescriptorType) -> &'static str {
-    match descriptor {
+fn dynamic_indexing_feature(descriptor: DescriptorType) -> Option<&'static str> {
+    Some(match descriptor {
+        DescriptorType::AccelerationStructure => return None,
         DescriptorType::UniformBuffer => "shaderUniformBufferArrayDynamicIndexing",
         DescriptorType::StorageBuffer => "shaderStorageBufferArrayDynamicIndexing",
         DescriptorType::StorageImage => "shaderStorageImageArrayDynamicIndexing",
@@ -83,7 +86,7 @@ fn dynamic_indexing_feature(descriptor: DescriptorType) -> &'static str {
         DescriptorType::StorageTexelBuffer => "shaderStorageTexelBufferArrayDynamicIndexing",
         DescriptorType::InputAttachment => "shaderInputAttachmentArrayDynamicIndexing",
         _ => "shaderSampledImageArrayDynamicIndexing",
-    }
+    })
 }
 
 /// A capability names an atomic's type, but the feature depends on the memory too.

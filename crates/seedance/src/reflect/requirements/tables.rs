@@ -69,6 +69,10 @@ pub(super) fn feature(capability: Capability, vulkan: VulkanVersion) -> Option<&
         ImageFootprintNV => "imageFootprint",
         RayTracingKHR => "rayTracingPipeline",
         RayQueryKHR => "rayQuery",
+        RayTraversalPrimitiveCullingKHR => "rayTraversalPrimitiveCulling",
+        RayTracingOpacityMicromapEXT => "micromap",
+        DisplacementMicromapNV | RayTracingDisplacementMicromapNV => "displacementMicromap",
+        ShaderInvocationReorderEXT | ShaderInvocationReorderNV => "rayTracingInvocationReorder",
         RayCullMaskKHR => "rayTracingMaintenance1",
         RayTracingMotionBlurNV => "rayTracingMotionBlur",
         TransformFeedback => "transformFeedback",
@@ -205,6 +209,7 @@ pub(super) fn extension_of(feature: &str) -> Option<&'static str> {
         "scalarBlockLayout" => "VK_EXT_scalar_block_layout",
         "uniformBufferStandardLayout" => "VK_KHR_uniform_buffer_standard_layout",
         "transformFeedback" | "geometryStreams" => "VK_EXT_transform_feedback",
+        "accelerationStructure" => "VK_KHR_acceleration_structure",
         "maintenance4" => "VK_KHR_maintenance4",
         "shaderInputAttachmentArrayDynamicIndexing"
         | "shaderUniformTexelBufferArrayDynamicIndexing"

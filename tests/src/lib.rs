@@ -2,12 +2,16 @@
 //!
 //! Everything here panics on failure, so a missing device or validator fails a test and never skips it.
 
+mod newer;
+
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use bytemuck::Pod;
 use seedance::{Compiler, Optimization, Shader, Source, Validation};
 use seedance_vulkan::{self as vulkan, Device, Dispatch, Draw, Format, Preference, Resource, Resources};
+
+pub use crate::newer::on_newer_lavapipe;
 
 /// Lavapipe, or the device that `SEEDANCE_DEVICE` names, under the validation layer.
 pub static DEVICE: LazyLock<Device> = LazyLock::new(|| {

@@ -5,3 +5,4 @@ mod interpreter;
 mod language;
 mod library;
 mod lighting;
+mod operations;

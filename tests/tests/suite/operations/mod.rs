@@ -1,0 +1,3 @@
+//! The extensions that add functions, variables and modes to the classic stages.
+
+mod subgroups;

@@ -142,10 +142,9 @@ impl Checker<'_> {
         let (qualified, span) = (self.qualifiers(param.qualifiers), param.name.map_or(param.ty.span, |name| name.span));
         let base = self.value_type(&param.ty)?;
         let ty = self.with_dimensions(base, param.dimensions).and_then(|ty| self.sized(ty, span))?;
-        let memory = if self.is_storage_image(ty) { Allowed::MEMORY } else { Allowed::empty() };
         self.restrict(
             &qualified,
-            Allowed::CONST | Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE | memory,
+            Allowed::CONST | Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE | Allowed::MEMORY,
             "this parameter",
         );
         let is_const = qualified.has(Allowed::CONST);
@@ -165,7 +164,8 @@ impl Checker<'_> {
                 return self.fail(codes::BAD_QUALIFIER.at(span, "a parameter can only be `in`, `out` or `inout`"));
             }
         };
-        let qualities = qualified.qualities | self.declared_precision(&qualified, ty, span).qualities();
+        let meaningful = if self.is_storage_image(ty) { Qualities::all() } else { Qualities::PRECISE };
+        let qualities = (qualified.qualities & meaningful) | self.declared_precision(&qualified, ty, span).qualities();
         Ok(Param { ty, passing, qualities, is_const, span })
     }
 

@@ -24,6 +24,7 @@ bitflags::bitflags! {
         const INVARIANT = 1 << 5;
         const PRECISE = 1 << 6;
         const PRECISION = 1 << 7;
+        /// `readonly` and its like. As in glslc, they may also stand where they mean nothing.
         const MEMORY = 1 << 8;
         const TAG = 1 << 9;
 

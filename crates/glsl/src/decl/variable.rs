@@ -147,11 +147,10 @@ impl Checker<'_> {
         ty: Type,
     ) -> Checked<Symbol> {
         let (ident, is_const) = (declarator.name, qualified.has(Allowed::CONST));
+        let of_locals = Allowed::CONST | Allowed::DATA | Allowed::MEMORY;
         let (allowed, subject) = match space {
-            Space::Function if declarator.initializer.is_some() => (Allowed::CONST | Allowed::DATA, "a local variable"),
-            Space::Function => {
-                (Allowed::CONST | (Allowed::DATA - Allowed::TAG), "a local variable without an initializer")
-            }
+            Space::Function if declarator.initializer.is_some() => (of_locals, "a local variable"),
+            Space::Function => (of_locals - Allowed::TAG, "a local variable without an initializer"),
             _ if is_const => (Allowed::CONST | Allowed::CONSTANT_ID | (Allowed::DATA - Allowed::TAG), "a constant"),
             _ => (Allowed::DATA - Allowed::TAG, "a global variable"),
         };

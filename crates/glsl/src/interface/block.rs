@@ -12,6 +12,9 @@ use crate::features::{STAGE_BLOCKS, UNIFORM_BLOCKS};
 use crate::scope::Symbol;
 use crate::types::Members;
 
+/// A block hands these to the members that have none of their own.
+const INTERPOLATION: Qualities = Qualities::FLAT.union(Qualities::NO_PERSPECTIVE);
+
 /// All of a block's declaration but its members.
 struct Header<'q> {
     qualified: &'q Qualified,
@@ -86,19 +89,16 @@ impl Checker<'_> {
         let &Header { qualified, name, space, .. } = header;
         self.require(UNIFORM_BLOCKS, name.span, "uniform blocks");
         let (its_own, subject) = match space {
-            Space::Buffer => (Allowed::BINDING | Allowed::MEMORY, "a buffer block"),
+            Space::Buffer => (Allowed::BINDING, "a buffer block"),
             Space::Uniform => (Allowed::BINDING, "a uniform block"),
             _ => (Allowed::PUSH_CONSTANT, "a push-constant block"),
         };
-        let arrangement = Allowed::STORAGE | Allowed::MATRIX_ORDER | Allowed::ALIGN;
+        let arrangement =
+            Allowed::STORAGE | Allowed::MATRIX_ORDER | Allowed::ALIGN | Allowed::MEMORY | Allowed::PRECISION;
         self.restrict(qualified, arrangement | Allowed::PACKING | its_own, subject);
         let (layout, mut placements) = (self.block_layout(qualified, space), Vec::new());
         let mut members = self.members(lines, |checker, own, member| {
-            checker.restrict(
-                own,
-                arrangement | Allowed::DATA | Allowed::OFFSET | (its_own & Allowed::MEMORY),
-                "this member",
-            );
+            checker.restrict(own, arrangement | Allowed::DATA | Allowed::OFFSET, "this member");
             checker.check_member(header, own, member)?;
             let has_matrices = checker.module.types.contents(member.ty).contains(Contents::MATRIX);
             member.row_major = has_matrices && own.layout.row_major().unwrap_or(layout.row_major);
@@ -166,10 +166,11 @@ impl Checker<'_> {
         let &Header { qualified, name, instance, space } = header;
         self.check_has_varyings(space, name.span)?;
         self.require(STAGE_BLOCKS, name.span, "input and output blocks");
-        self.restrict_varying(qualified, space, Allowed::COMPONENT | Allowed::PRECISION | Allowed::TAG);
+        self.restrict_varying(qualified, space, Allowed::COMPONENT | Allowed::TAG);
         let is_built_in = self.text(name.name) == "gl_PerVertex";
         let mut decorations = Decorations::default();
         self.place_varying(qualified, space, &mut decorations);
+        decorations.qualities -= INTERPOLATION;
         let members = self.members(lines, |checker, own, member| {
             checker.varying_member(header, own, member)?;
             if is_built_in {
@@ -211,9 +212,11 @@ impl Checker<'_> {
         self.restrict_varying(own, header.space, Allowed::empty());
         self.check_member(header, own, member)?;
         self.place_varying(own, header.space, &mut member.decorations);
-        // A member's own interpolation takes the place of its block's.
-        let inherited = if own.has(Allowed::INTERPOLATION) { Qualities::empty() } else { header.qualified.qualities };
-        let whole = Decorations { qualities: member.decorations.qualities | inherited, ..member.decorations };
+        if !own.has(Allowed::INTERPOLATION) {
+            member.decorations.qualities |= header.qualified.qualities & INTERPOLATION;
+        }
+        let qualities = member.decorations.qualities | (header.qualified.qualities - INTERPOLATION);
+        let whole = Decorations { qualities, ..member.decorations };
         self.check_varying_type(member.ty, header.space, &whole, member.span);
         if own.has(Allowed::XFB_BUFFER | Allowed::XFB_OFFSET) {
             let buffer = self.feedback_buffer(header.qualified, None);

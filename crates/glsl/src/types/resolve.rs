@@ -117,7 +117,7 @@ impl Checker<'_> {
 
     fn struct_definition(&mut self, definition: &ast::Struct) -> Checked<Type> {
         let members = self.members(definition.members, |checker, qualified, member| {
-            checker.restrict(qualified, Allowed::PRECISION | Allowed::PRECISE | Allowed::TAG, "a member of a struct");
+            checker.restrict(qualified, Allowed::DATA, "a member of a struct");
             checker.sized(member.ty, member.span).map(drop)
         });
         let ty = self.add_struct(definition.name, members, false, definition.span);

@@ -59,6 +59,8 @@ impl Checker<'_> {
         let results = match overload.lowering {
             Lowering::Math(math) => lower_math(&mut self.builder_for(&call), math, call.values()),
             Lowering::Op(Op::Intrinsic(intrinsic)) => self.call_intrinsic(&call, intrinsic)?,
+            // GLSL makes this a constant expression.
+            Lowering::Op(Op::Derivative(..)) if call.value(0)?.as_constant().is_some() => zero(self, &call)?,
             Lowering::Op(op) => self.builder_for(&call).values(op, &call.values(), candidate.result.as_slice()),
             Lowering::With(lower) => lower(self, &call)?,
         };

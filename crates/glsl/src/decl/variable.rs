@@ -5,7 +5,7 @@ use seedance_ir::{
     ArrayLength, Block, ConstantKind, Contents, Decorations, Global, GlobalId, Inst, Module, Op, Qualities, Space,
     Type, Value,
 };
-use seedance_source::{Name, Span};
+use seedance_source::{Handle, Name, Span};
 
 use super::{Allowed, Lifted, Number, Qualified};
 use crate::checker::{Checked, Checker, Reported};
@@ -161,6 +161,7 @@ impl Checker<'_> {
         }
         let precision = self.declared_precision(qualified, ty, ident.span);
         let qualities = precision.qualities() | (qualified.qualities & Qualities::PRECISE);
+        let first_inst = self.body.function.inst_capacity();
         let initial = match declarator.initializer.map(|initializer| self.initializer(initializer, ty)) {
             Some(Ok(value)) => Some(value),
             // Its uses can still be checked.
@@ -177,26 +178,43 @@ impl Checker<'_> {
         let ty = initial.map_or_else(|| self.implicitly_sized(ty, ident.span), |value| Ok(value.ty))?;
         let source = declarator.initializer.map_or(ident.span, |initializer| self.span_of(initializer));
         let is_constant = initial.is_some_and(|value| value.value.as_constant().is_some());
-        match initial {
-            Some(value)
-                if is_const
-                    && (space == Space::Private
-                        || !self.dialect.has(PACK_420)
-                        || (is_constant && qualified.tag.is_none())) =>
-            {
+        let may_be_variable = match space {
+            Space::Private => is_const && !qualified.has(Allowed::CONSTANT_ID) && self.reads_only_constants(first_inst),
+            _ => self.dialect.has(PACK_420),
+        };
+        let is_folded = is_const && (!may_be_variable || (is_constant && qualified.tag.is_none()));
+        let id = match initial {
+            Some(value) if is_folded => {
                 self.expect_constant(value, source, "the initializer of this `const`")?;
-                self.specialize(qualified, ident, Rvalue { precision, ..value }).map(Symbol::Constant)
+                return self.specialize(qualified, ident, Rvalue { precision, ..value }).map(Symbol::Constant);
             }
-            _ if space == Space::Private => {
-                Ok(Symbol::Variable(self.private_global(ident, ty, qualities, initial, source)))
-            }
+            _ if space == Space::Private => self.private_global(ident, ty, qualities, initial, source),
             _ => {
                 let initial = initial.map(|value| self.tagged(qualified, ident, value));
-                let id = self.local(ident, ty, qualities, initial);
-                self.variables[id].is_const = is_const;
-                Ok(Symbol::Variable(id))
+                self.local(ident, ty, qualities, initial)
             }
-        }
+        };
+        self.variables[id].is_const = is_const;
+        Ok(Symbol::Variable(id))
+    }
+
+    /// Whether the instructions from `first` on only compute with specialization constants, in ways that SPIR-V
+    /// cannot express as constants. A `const` made so is computed when the shader starts.
+    fn reads_only_constants(&self, first: usize) -> bool {
+        let function = &self.body.function;
+        let is_constant = |root: Value| {
+            let is_table = root.as_global().is_some_and(|id| self.constant_tables.values().any(|&table| table == id));
+            is_table
+                || self
+                    .variables
+                    .values()
+                    .rfind(|variable| variable.root == root)
+                    .is_some_and(|variable| variable.is_const)
+        };
+        (first..function.inst_capacity()).map(Inst::from_index).all(|inst| match function[inst].op {
+            Op::Load => is_constant(function.root(function.args(inst)[0])),
+            op => op == Op::Access || seedance_ir::eval::can_evaluate(op),
+        })
     }
 
     fn tagged(&mut self, qualified: &Qualified, Ident { name, span }: Ident, value: Rvalue) -> Value {

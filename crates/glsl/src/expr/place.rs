@@ -190,7 +190,7 @@ impl Checker<'_> {
         source.and_then(|pointer| self.built_in_of(pointer)) != Some(BuiltIn::InvocationId)
     }
 
-    fn built_in_of(&self, pointer: Value) -> Option<BuiltIn> {
+    pub(crate) fn built_in_of(&self, pointer: Value) -> Option<BuiltIn> {
         self.module.globals[pointer.as_global()?].decorations.built_in
     }
 

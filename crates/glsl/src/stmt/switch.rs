@@ -1,7 +1,7 @@
 //! `switch`.
 
 use rustc_hash::FxHashMap;
-use seedance_grammar::ast::{ExprId, StmtId, StmtKind};
+use seedance_grammar::ast::{DeclKind, ExprId, StmtId, StmtKind};
 use seedance_ir::{Case, InstFlags, Op, Terminator, Type};
 use seedance_source::{List, Span};
 use smallvec::SmallVec;
@@ -49,6 +49,13 @@ impl Checker<'_> {
     fn cases(&mut self, mut rest: &[StmtId], selector: Checked<Type>, span: Span) -> Vec<Case> {
         let (tree, outside) = (self.tree, self.body.block);
         let is_label = |&id: &StmtId| matches!(tree.stmts[id].kind, StmtKind::Label(_));
+        // A declaration that computes nothing may come first.
+        while let [first, after @ ..] = rest
+            && self.is_bare_declaration(*first)
+        {
+            self.statement(*first);
+            rest = after;
+        }
         if let Some(&first) = rest.first().filter(|first| !is_label(first) && !self.source_is_partial) {
             self.report(
                 codes::BAD_SWITCH.at(tree.stmts[first].span, "a switch must start with a `case` or `default` label"),
@@ -75,6 +82,13 @@ impl Checker<'_> {
             });
         }
         cases
+    }
+
+    fn is_bare_declaration(&self, id: StmtId) -> bool {
+        let StmtKind::Decl(decl) = self.tree.stmts[id].kind else { return false };
+        let DeclKind::Variables(variables) = self.tree.decls[decl].kind else { return false };
+        !self.dialect.is_es()
+            && self.tree.declarators[variables.declarators].iter().all(|declarator| declarator.initializer.is_none())
     }
 
     /// The value of a label as the selector sees it, or `None` for `default`.

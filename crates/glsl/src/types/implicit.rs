@@ -4,8 +4,8 @@
 //! and its variable's type can be put right afterwards.
 
 use rustc_hash::FxHashMap;
-use seedance_ir::{ArrayLength, Contents, GlobalId, Space, StructType, Type, Value};
-use seedance_source::Span;
+use seedance_ir::{ArrayLength, BuiltIn, Contents, GlobalId, Inst, Op, Space, StructType, Type, Value};
+use seedance_source::{Handle, Span};
 
 use crate::checker::{Checked, Checker};
 use crate::codes;
@@ -51,6 +51,8 @@ impl Checker<'_> {
         match index {
             _ if self.is_runtime_array(place) => {}
             Some(index) => self.implicit_sizes.at_least(key, index.saturating_add(1), span),
+            // One word holds the samples of any device.
+            None if self.built_in_of(place.root) == Some(BuiltIn::SampleMask) => {}
             None if member.is_none() && self.awaits_vertex_count(place.root) => {}
             None => {
                 let diagnostic = codes::BAD_INDEX.at(span, "an array without a size can only be indexed by constants");
@@ -119,6 +121,23 @@ impl Checker<'_> {
             return ty;
         }
         self.place_members_again(global, &mut block.members);
-        self.module.types.add_struct(block)
+        let sized = self.module.types.add_struct(block);
+        self.retype_block_pointers(global, sized);
+        sized
+    }
+
+    /// `length()` takes a pointer to one whole block of an array, which is the one type that depends on the sizes.
+    fn retype_block_pointers(&mut self, global: GlobalId, block: Type) {
+        let pointer = self.module.types.pointer(self.module.globals[global].space, block);
+        for function in self.module.functions.values_mut().chain([&mut self.body.function]) {
+            for inst in (0..function.inst_capacity()).map(Inst::from_index) {
+                let base = function.args(inst).first().filter(|_| function[inst].op == Op::RuntimeLength);
+                if let Some(local) =
+                    base.filter(|&&base| function.root(base) == global.into()).and_then(|base| base.as_local())
+                {
+                    function.set_local_type(local, pointer);
+                }
+            }
+        }
     }
 }

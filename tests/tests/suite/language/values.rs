@@ -57,22 +57,24 @@ fn specialization_reaches_expressions_sizes_and_the_workgroup() {
         layout(constant_id = 0) const int COUNT = 2;
         layout(constant_id = 1) const bool DOUBLED = false;
         layout(local_size_x = 1, local_size_x_id = 2) in;
-        layout(binding = 0) buffer Results { int length_of_array, scaled, width, runs; };
+        layout(binding = 0) buffer Results { int length_of_array, scaled, width, runs, looked_up; };
         const int SCALED = DOUBLED ? COUNT * 2 : COUNT;
+        const float SQUARE = int[](0, 1, 4, 9, 16, 25)[COUNT], TENFOLD = SQUARE * 10.0;
         shared int scratch[COUNT + 1];
         void main() {
             length_of_array = scratch.length();
             scaled = SCALED;
             width = int(gl_WorkGroupSize.x);
             atomicAdd(runs, 1);
+            looked_up = int(TENFOLD);
         }";
     for optimization in PLAIN_AND_OPTIMIZED {
         let shader = compile(&compiler().optimization(optimization), "specialized.comp", text);
-        assert_eq!(dispatch(&shader, &[0; 4]), [3, 2, 1, 1]);
+        assert_eq!(dispatch(&shader, &[0; 5]), [3, 2, 1, 1, 40]);
         let specialized = Shader::new(shader.words()).specialize(0, 5).specialize(1, 1).specialize(2, 4);
-        let resources = Resources::new().bind((0, 0), Resource::storage_buffer(&[0; 4]));
+        let resources = Resources::new().bind((0, 0), Resource::storage_buffer(&[0; 5]));
         let output = seedance_tests::DEVICE.run(&Dispatch::new(specialized), &resources).unwrap();
-        assert_eq!(output.read::<i32>((0, 0)).unwrap(), [6, 10, 4, 4]);
+        assert_eq!(output.read::<i32>((0, 0)).unwrap(), [6, 10, 4, 4, 250]);
     }
 }
 

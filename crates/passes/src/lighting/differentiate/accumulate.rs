@@ -14,6 +14,7 @@ use seedance_ir::{Math, Numeric, Value};
 use smallvec::SmallVec;
 
 use super::activity::MAX_GROUPS;
+use super::directions::Directions;
 use super::factor::{Factor, nonzero};
 use super::tangents::{Derivative, Form, Jacobian, Tangent, Tangents, Term};
 
@@ -28,14 +29,28 @@ struct Total {
 
 type Totals = [Total; MAX_GROUPS];
 
+/// The tangents that have yet to be added to a result of `shape`.
+struct Pending {
+    shape: Numeric,
+    weights: BTreeMap<Tangent, Factors>,
+    products: Directions,
+}
+
+impl Pending {
+    fn add(&mut self, tangent: Tangent, weight: Factor) {
+        self.weights.entry(tangent).or_default().push(weight);
+    }
+}
+
 impl Tangents<'_> {
     /// The sum of `terms`, which has `shape` and belongs inside that many `loops`.
     pub(super) fn accumulate(&mut self, terms: Vec<Term>, shape: Numeric, loops: u32) -> Jacobian {
-        let (mut weights, mut totals) = (BTreeMap::<Tangent, Factors>::new(), Totals::default());
+        let (mut pending, mut totals) =
+            (Pending { shape, weights: BTreeMap::new(), products: Directions::default() }, Totals::default());
         let mut directions: Vec<(Option<Value>, Vec<Term>)> = Vec::new();
-        self.distribute(&Factor::ONE, shape, terms, shape, &mut weights);
+        self.distribute(&Factor::ONE, shape, terms, &mut pending);
         // A tangent is younger than its terms, so the youngest has all its weight.
-        while let Some((tangent, factors)) = weights.pop_last() {
+        while let Some((tangent, factors)) = pending.weights.pop_last() {
             let own = self.shape_of(tangent);
             let weight_shape = if own.is_scalar() { shape } else { own };
             let weight = Factor::sum(&mut self.builder, factors.into_iter(), weight_shape).expect("one at least");
@@ -45,9 +60,8 @@ impl Tangents<'_> {
                     Some((_, terms)) => terms.push(term),
                     None => directions.push((weight.vector, vec![term])),
                 }
-            } else if let Some(terms) = self.go_through(tangent, loops) {
-                let weight = if terms.len() > 1 { weight.shared(&mut self.builder, shape.scalar) } else { weight };
-                self.distribute(&weight, own, terms, shape, &mut weights);
+            } else if let Some(form) = self.go_through(tangent, shape, loops) {
+                self.pass_back(weight, own, form, &mut pending);
             } else {
                 let jacobian = self.evaluate(tangent);
                 self.add_weighted(&mut totals, weight, jacobian, own, shape);
@@ -64,36 +78,57 @@ impl Tangents<'_> {
         self.all[tangent].ty.as_numeric().expect("a term is a number")
     }
 
-    /// The terms of `tangent`, unless it has code or had better get some. A loop does not repeat what came before it.
-    fn go_through(&mut self, tangent: Tangent, loops: u32) -> Option<Vec<Term>> {
+    /// The form of `tangent`, unless it has code or had better get some. A loop does not repeat what came before it.
+    fn go_through(&mut self, tangent: Tangent, shape: Numeric, loops: u32) -> Option<Form> {
         let lanes: u8 = self.variables.iter().map(|variable| variable.lanes).sum();
         let data = &mut self.all[tangent];
-        let Form::Sum(terms) = &data.form else { return None };
-        (data.visits + 1 < lanes && data.loops == loops).then(|| {
+        let is_open = match data.form {
+            Form::Known(_) => false,
+            Form::Sum(_) => true,
+            Form::Parts(_) | Form::Permuted(..) => shape.is_scalar(),
+        };
+        (is_open && data.visits + 1 < lanes && data.loops == loops).then(|| {
             data.visits += 1;
-            terms.clone()
+            data.form.clone()
         })
     }
 
-    /// Passes the `weight` of a sum of shape `own` on to its `terms`, on the way to a result of `shape`.
-    fn distribute(
-        &mut self,
-        weight: &Factor,
-        own: Numeric,
-        terms: Vec<Term>,
-        shape: Numeric,
-        weights: &mut BTreeMap<Tangent, Factors>,
-    ) {
+    /// Passes the `weight` of a tangent of shape `own` on to those that its `form` is made of.
+    fn pass_back(&mut self, weight: Factor, own: Numeric, form: Form, pending: &mut Pending) {
+        let builder = &mut self.builder;
+        match form {
+            Form::Known(_) => unreachable!("code is not gone through"),
+            Form::Sum(terms) => {
+                let weight = if terms.len() > 1 { weight.shared(builder, own.scalar) } else { weight };
+                self.distribute(&weight, own, terms, pending);
+            }
+            Form::Parts(parts) => {
+                let weight = weight.shared(builder, own.scalar);
+                for (lane, part) in (0..).zip(parts).filter_map(|(lane, part)| Some((lane, part?))) {
+                    let share = weight.vector.map(|vector| builder.extract(vector, lane));
+                    let share = share.map_or(Factor::ONE, |share| Factor::of(builder, share));
+                    pending.add(part, share.times_scalars_of(&weight));
+                }
+            }
+            Form::Permuted(lanes, source) => {
+                let position = |lane| lanes.iter().position(|&other| other == lane).map(|position| position as u8);
+                let inverse = (0..own.rows).filter_map(position).collect();
+                pending.add(source, Factor { vector: weight.vector.map(|it| builder.swizzle(it, inverse)), ..weight });
+            }
+        }
+    }
+
+    /// Passes the `weight` of a sum of shape `own` on to its `terms`.
+    fn distribute(&mut self, weight: &Factor, own: Numeric, terms: Vec<Term>, pending: &mut Pending) {
         for Term { factor, tangent } in terms {
-            let product = if shape.is_vector() {
-                let factor = factor.unscaled(&mut self.builder);
-                weight.times(&mut self.builder, &factor)
+            let product = if pending.shape.is_vector() {
+                pending.products.product(&mut self.builder, weight, &factor)
             } else if own.is_vector() && self.shape_of(tangent).is_scalar() {
                 weight.dot(&mut self.builder, &factor, own)
             } else {
                 weight.times(&mut self.builder, &factor)
             };
-            weights.entry(tangent).or_default().push(product);
+            pending.add(tangent, product);
         }
     }
 

@@ -72,40 +72,29 @@ impl Factor {
         Self { number: self.number.signum(), scalars: SmallVec::from_slice(&[product]), vector: self.vector }
     }
 
-    /// The same, with the scalars that its vector was scaled by taken out. That shows which vectors are parallel.
-    pub(super) fn unscaled(mut self, builder: &mut Builder<'_>) -> Self {
-        const MAX_STEPS: usize = 6;
-        for _ in 0..MAX_STEPS {
-            let Some(inst) = self.vector.and_then(|vector| builder.function.producer(vector)) else { break };
-            let (Op::Math(op), &[a, b]) = (builder.function[inst].op, builder.function.args(inst)) else { break };
-            let b = without_splat(builder, b);
-            let b = match op {
-                Math::Scale | Math::Mul => b,
-                Math::Div if builder.numeric_of(b).is_scalar() => {
-                    let one = builder.filled(builder.type_of(b), 1.0);
-                    builder.math(Math::Div, &[one, b])
-                }
-                _ => break,
-            };
-            let [a, b] = [a, b].map(|value| Self::of(builder, value));
-            if a.vector.is_some() && b.vector.is_some() {
-                break;
-            }
-            self = Self { vector: a.vector.or(b.vector), ..self.times_scalars_of(&a).times_scalars_of(&b) };
-        }
-        self
-    }
-
     /// The sum of `terms`. Later ones are added first, since they tend to have more in common.
     pub(super) fn sum(
         builder: &mut Builder<'_>,
         terms: impl DoubleEndedIterator<Item = Self>,
         shape: Numeric,
     ) -> Option<Self> {
-        terms.rev().reduce(|sum, term| term.plus(builder, sum, shape))
+        const MAX_LOOKBACK: usize = 8;
+        // Multiples of one vector add up as scalars.
+        let mut groups: SmallVec<[Self; 2]> = SmallVec::new();
+        for term in terms.rev() {
+            match groups.iter_mut().rev().take(MAX_LOOKBACK).find(|group| group.vector == term.vector) {
+                Some(group) => *group = term.plus(builder, group.clone(), shape),
+                None => groups.push(term),
+            }
+        }
+        groups.into_iter().reduce(|sum, group| group.plus(builder, sum, shape))
     }
 
     fn plus(mut self, builder: &mut Builder<'_>, mut other: Self, shape: Numeric) -> Self {
+        // Zero has a sign too, which must not be taken out as that of the sum.
+        if self.number == 0.0 || other.number == 0.0 {
+            return if self.number == 0.0 { other } else { self };
+        }
         let mut common = Self::ONE;
         self.scalars.retain(|&mut scalar| {
             let twin = other.scalars.iter().position(|&other| other == scalar);
@@ -139,13 +128,28 @@ impl Factor {
         }
         let number = (self.number.abs() != 1.0 || self.scalars.is_empty() && self.vector.is_none())
             .then(|| builder.filled(Type::scalar(shape.scalar), self.number));
-        let scalar = self.scalars.iter().copied().chain(number).reduce(|a, b| builder.math(Math::Mul, &[a, b]));
+        let scalar = self.scalars.iter().copied().chain(number).reduce(|a, b| multiply(builder, a, b));
         let first = scalar.or(self.vector).expect("a number stands in for both");
         let signed = if number.is_none() && self.number < 0.0 { builder.math(Math::Neg, &[first]) } else { first };
         match (self.vector, scalar) {
             (Some(vector), Some(_)) => builder.math(Math::Scale, &[vector, signed]),
             _ => builder.splat(signed, shape),
         }
+    }
+}
+
+/// The product of two scalars. A factor that is one or zero by a condition becomes a select of the other.
+fn multiply(builder: &mut Builder<'_>, a: Value, b: Value) -> Value {
+    let [one, zero] = [1.0, 0.0].map(|number| builder.filled(builder.type_of(a), number));
+    let function = &*builder.function;
+    let condition = |gate| {
+        let select = function.producer(gate).filter(|&inst| function[inst].op == Op::Select)?;
+        (function.args(select)[1..] == [one, zero]).then(|| function.args(select)[0])
+    };
+    match (condition(a), condition(b)) {
+        (_, Some(condition)) => builder.select(condition, a, zero),
+        (Some(condition), _) => builder.select(condition, b, zero),
+        _ => builder.math(Math::Mul, &[a, b]),
     }
 }
 
@@ -199,4 +203,24 @@ pub(super) fn nonzero_part(builder: &mut Builder<'_>, mut composite: Value, inde
     }
     let part = builder.extract(composite, index);
     nonzero(builder, part)
+}
+
+#[cfg(test)]
+mod tests {
+    use seedance_ir::{Function, Module, Stage};
+
+    use super::*;
+
+    #[test]
+    fn a_negative_zero_does_not_change_the_sign_of_a_sum() {
+        let mut module = Module::new(Stage::Compute, Default::default());
+        let mut function = Function::new(None, Vec::new(), Default::default());
+        let body = function.body();
+        let x = function.add_param(body, Type::F32);
+        let mut builder = Builder::new(&mut module, &mut function, body);
+        let (term, zero) = (Factor::of(&builder, x), Factor::number(-0.0));
+        for terms in [[term.clone(), zero.clone()], [zero, term.clone()]] {
+            assert_eq!(Factor::sum(&mut builder, terms.into_iter(), Numeric::scalar(Scalar::F32)), Some(term.clone()));
+        }
+    }
 }

@@ -16,6 +16,7 @@ mod activity;
 mod batch;
 mod calls;
 mod carriers;
+mod directions;
 mod factor;
 mod formula;
 mod inline;

@@ -57,8 +57,10 @@ pub(super) enum Form {
     Known(Jacobian),
     /// Of scalars and vectors.
     Sum(Vec<Term>),
-    /// The tangents of a struct's members, an array's elements or a matrix's columns.
+    /// The tangents of a struct's members, an array's elements, a matrix's columns or a vector's lanes.
     Parts(Vec<Option<Tangent>>),
+    /// Of a vector with all its lanes in another order.
+    Permuted(seedance_ir::Lanes, Tangent),
 }
 
 pub(super) struct TangentData {
@@ -130,7 +132,11 @@ impl<'a> Tangents<'a> {
         Some(self.add(ty, Form::Sum(terms), depth + 1))
     }
 
-    /// The tangent of a composite that is not a vector.
+    pub(super) fn permuted(&mut self, lanes: seedance_ir::Lanes, source: Tangent) -> Tangent {
+        self.add(self.all[source].ty, Form::Permuted(lanes, source), self.all[source].depth + 1)
+    }
+
+    /// The tangent of a composite, given that of each part.
     pub(super) fn composite(&mut self, ty: Type, parts: Vec<Option<Tangent>>) -> Option<Tangent> {
         let depth = parts.iter().flatten().map(|&part| self.all[part].depth).max()?;
         Some(self.add(ty, Form::Parts(parts), depth + 1))
@@ -178,6 +184,9 @@ impl<'a> Tangents<'a> {
         let jacobian = match self.all[tangent].form.clone() {
             Form::Known(jacobian) => jacobian,
             Form::Sum(terms) => self.accumulate(terms, ty.as_numeric().expect("a sum of numbers"), loops),
+            Form::Permuted(lanes, source) => {
+                self.map_jacobian(ty, &[Some(source)], |builder, source| Some(builder.swizzle(source[0]?, lanes)))
+            }
             Form::Parts(parts) => self.map_jacobian(ty, &parts, |builder, parts| {
                 let part_type = |builder: &Builder<'_>, index| builder.module.types.part(ty, index).expect("a part");
                 let or_zero = |(index, part): (u32, &Option<Value>)| {

@@ -1,6 +1,6 @@
 //! Rules for operations that only move numbers about. The tangent is the same operation on the tangents.
 
-use seedance_ir::{Numeric, Op, Values};
+use seedance_ir::{Op, Values};
 
 use super::super::factor::without_splat;
 use super::super::formula::{Site, number};
@@ -27,17 +27,24 @@ pub(super) fn convert(site: &mut Site<'_, '_>) -> Option<Tangent> {
     site.tangents.map_lanewise(ty, &site.inputs, |builder, tangents| Some(builder.convert(tangents[0]?, scalar)))
 }
 
-fn gives_vector(site: &Site<'_, '_>) -> bool {
-    site.ty().as_numeric().is_some_and(Numeric::is_vector)
+pub(super) fn construct(site: &mut Site<'_, '_>) -> Option<Tangent> {
+    let (ty, builder) = (site.ty(), &site.tangents.builder);
+    if without_splat(builder, site.results[0]) != site.results[0] {
+        site.chain([number(1.0)])
+    } else if builder.module.types.part_count(ty).is_none_or(|count| count as usize == site.args.len()) {
+        site.tangents.composite(ty, site.inputs.to_vec())
+    } else {
+        rearrange(site)
+    }
 }
 
-pub(super) fn construct(site: &mut Site<'_, '_>) -> Option<Tangent> {
-    if !gives_vector(site) {
-        site.tangents.composite(site.ty(), site.inputs.to_vec())
-    } else if without_splat(&site.tangents.builder, site.results[0]) == site.results[0] {
-        rearrange(site)
+pub(super) fn shuffle(site: &mut Site<'_, '_>) -> Option<Tangent> {
+    let Op::Shuffle(lanes) = site.op else { unreachable!("a shuffle") };
+    let keeps_type = site.args.len() == 1 && site.tangents.builder.type_of(site.args[0]) == site.ty();
+    if keeps_type && (0..site.shape().rows).all(|lane| lanes.contains(&lane)) {
+        Some(site.tangents.permuted(lanes, site.inputs[0]?))
     } else {
-        site.chain([number(1.0)])
+        rearrange(site)
     }
 }
 
@@ -51,7 +58,7 @@ pub(super) fn insert(site: &mut Site<'_, '_>) -> Option<Tangent> {
     let count =
         site.builder().module.types.part_count(ty).filter(|&count| index < count && count <= MAX_SEPARATE_PARTS);
     let mut parts = match (count, site.inputs[0].map(|whole| &site.tangents.all[whole].form)) {
-        (Some(count), None) if !gives_vector(site) => vec![None; count as usize],
+        (Some(count), None) => vec![None; count as usize],
         (Some(_), Some(Form::Parts(parts))) => parts.clone(),
         _ => return rearrange(site),
     };

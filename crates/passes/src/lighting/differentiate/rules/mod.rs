@@ -46,7 +46,8 @@ pub(in crate::lighting) fn rule(op: Op) -> Rule {
         Op::Construct => Custom(composite::construct),
         Op::Extract(_) => Custom(composite::extract),
         Op::Insert(_) => Custom(composite::insert),
-        Op::Shuffle(_) | Op::ExtractDynamic | Op::InsertDynamic => Custom(composite::rearrange),
+        Op::Shuffle(_) => Custom(composite::shuffle),
+        Op::ExtractDynamic | Op::InsertDynamic => Custom(composite::rearrange),
         Op::Watch(_) | Op::Tag { .. } => Custom(|site| site.inputs[0]),
         Op::Derivative(..) => Custom(texture::screen_derivative),
         Op::Image(image) => match image.action {
@@ -100,7 +101,7 @@ fn math_rule(op: Math) -> Rule {
         Exp2 => Partials(|| vec![LN_2 * R]),
         Log => Partials(|| vec![reciprocal(A)]),
         Log2 => Partials(|| vec![LOG2_E * reciprocal(A)]),
-        Sqrt => Partials(|| vec![unless_zero(R, 0.5 / R)]),
+        Sqrt => Partials(|| vec![0.5 * reciprocal(R)]),
         InverseSqrt => Custom(piecewise::inverse_sqrt),
 
         Abs => Partials(|| vec![apply(Sign, [A])]),

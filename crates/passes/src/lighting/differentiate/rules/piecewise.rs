@@ -34,15 +34,16 @@ fn first_or(site: &mut Site<'_, '_>, condition: Formula, otherwise: Option<Tange
     site.choose(condition, site.inputs[0], otherwise)
 }
 
-/// Whether `value` is a dot product, or a constant minus one.
+/// Whether `value` is a dot product, a constant minus one, or a vector of them.
 fn is_cosine(site: &Site<'_, '_>, value: Value) -> bool {
     let function = &*site.tangents.builder.function;
     let operation = |value| function.producer(value).map(|inst| (function[inst].op, function.args(inst)));
-    let product = match operation(value) {
-        Some((Op::Math(Math::Sub), &[minuend, product])) if site.number_in(minuend).is_some() => product,
-        _ => value,
-    };
-    matches!(operation(product), Some((Op::Math(Math::Dot), _)))
+    let is_dot = |value| matches!(operation(value), Some((Op::Math(Math::Dot), _)));
+    match operation(value) {
+        Some((Op::Math(Math::Sub), &[minuend, product])) => site.number_in(minuend).is_some() && is_dot(product),
+        Some((Op::Construct, lanes)) => lanes.iter().all(|&lane| is_dot(lane)),
+        _ => is_dot(value),
+    }
 }
 
 pub(super) fn smooth_step(site: &mut Site<'_, '_>) -> Option<Tangent> {

@@ -55,6 +55,8 @@ pub struct Expr {
 pub enum ExprKind {
     Name(Name),
     Literal(Literal),
+    /// As it was written, with its quotes and escapes.
+    String(Name),
     Unary(UnaryOp, ExprId),
     Step(Step, ExprId),
     Binary(BinaryOp, ExprId, ExprId),

@@ -107,6 +107,10 @@ impl<'a> Builder<'a> {
         self.expr(literal.map_or(ExprKind::Error, ExprKind::Literal), self.span(at))
     }
 
+    pub(super) fn string(&mut self, at: At) -> ExprId {
+        self.expr(ExprKind::String(self.ident(at).name), self.span(at))
+    }
+
     pub(super) fn parenthesize(&mut self, open: At, inner: ExprId, close: At) -> ExprId {
         self.tree.exprs[inner].span = self.span(open).to(self.span(close));
         self.last_parenthesized = Some(inner);
@@ -148,6 +152,10 @@ impl<'a> Builder<'a> {
     pub(super) fn braces(&mut self, open: At, elements: Mark, close: At) -> ExprId {
         let elements = self.finish_exprs(elements);
         self.expr(ExprKind::Braces(elements), self.span(open).to(self.span(close)))
+    }
+
+    pub(super) fn empty_braces(&mut self, open: At, close: At) -> ExprId {
+        self.expr(ExprKind::Braces(List::EMPTY), self.span(open).to(self.span(close)))
     }
 
     #[inline]

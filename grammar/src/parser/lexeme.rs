@@ -11,6 +11,7 @@ use crate::{Dialect, MAX_NAME_BYTES, Token, TokenKind, parse_number};
 pub(crate) enum Terminal {
     Name,
     Number,
+    String,
     Bool(bool),
     Qualifier(QualifierKeyword),
     PrecisionQualifier(Precision),
@@ -122,6 +123,7 @@ impl Words {
                     return Terminal::BadExpression;
                 }
             },
+            TokenKind::String => Terminal::String,
             _ => Terminal::Invalid,
         };
         self.terminals[name] = Some(terminal);

@@ -120,7 +120,7 @@ fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
         let tallest = |list| tree.expr_lists[list].iter().map(|&id| height(id)).max().unwrap_or(0);
         // The child that continues the chain, and the height of the others.
         let (chain, next, others) = match expr.kind {
-            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::Error => {
+            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::String(_) | ExprKind::Error => {
                 depths.push(Depth { height: 1, chain: Chain::None, length: 0 });
                 continue;
             }

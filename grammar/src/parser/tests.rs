@@ -30,6 +30,7 @@ impl Parsed {
         let list = |list| self.tree.expr_lists[list].iter().map(|&id| self.show(id)).collect::<Vec<_>>().join(", ");
         match self.tree.exprs[id].kind {
             ExprKind::Name(name) => self.names[name].to_owned(),
+            ExprKind::String(text) => self.names[text].to_owned(),
             ExprKind::Literal(literal) => format!("{literal:?}"),
             ExprKind::Unary(op, operand) => format!("({op:?} {})", self.show(operand)),
             ExprKind::Step(op, operand) => format!("({op:?} {})", self.show(operand)),
@@ -73,6 +74,7 @@ fn operators_group_as_specified() {
         ("-a++ * !--b.c[d]", "((Minus (PostIncrement a)) * (Not (PreDecrement b.c[d])))"),
         ("a * (b + f(c - d, g())) - e, h", "(((a * (b + f((c - d), g()))) - e), h)"),
         ("float[](1.0, 2u).length()", "float[](Float(1.0), Uint(2)).length()"),
+        (r#"f("a\"b", c)"#, r#"f("a\"b", c)"#),
     ] {
         let parsed = parse_as(GLSL_450, &format!("void f() {{ {source}; }}"));
         assert_eq!(parsed.show(parsed.tree.exprs.handles().next_back().unwrap()), expected);
@@ -113,6 +115,7 @@ fn every_form_of_declaration_and_statement_parses() {
     let source = "
         precision highp float; layout(x = 1) in; invariant a, b; float; const float[2]; struct S { [[t]] int a, b[2]; };
         buffer B { layout(y) struct { int i; } s[]; } b[2]; uniform U { float[2] f; }; float[2] f(void);
+        int g(int i) [[a]] [[b(1)]]; [[a]] void h() [[b]] { S s = { }, t[2] = { {}, {} }; }
         void f(in float[2], out S s[2], [[t]] int) {
             struct T { int i; } t; void g(); [[unroll]] for (int i = 0; bool b = c; ) continue; for (;;) break;
             do discard; while (a); switch (a) { case a ? 1 : 2: default: return; } while (const bool b = c) return a;

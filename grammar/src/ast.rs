@@ -84,6 +84,12 @@ pub enum Literal {
     Uint(u32),
     Float(f32),
     Double(f64),
+    Int16(i16),
+    Uint16(u16),
+    Int64(i64),
+    Uint64(u64),
+    /// Not yet rounded to 16 bits.
+    Half(f64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

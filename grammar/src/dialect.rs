@@ -81,4 +81,13 @@ impl Since {
     pub const fn or(self, extensions: &[Extension]) -> Self {
         Self { extensions: self.extensions.with(extensions), ..self }
     }
+
+    /// Wherever either holds.
+    pub const fn union(self, other: Since) -> Self {
+        Self {
+            desktop: if other.desktop < self.desktop { other.desktop } else { self.desktop },
+            es: if other.es < self.es { other.es } else { self.es },
+            extensions: self.extensions.union(other.extensions),
+        }
+    }
 }

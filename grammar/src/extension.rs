@@ -45,6 +45,14 @@ extensions! {
     All:
         SEEDANCE_lighting GOOGLE_include_directive GOOGLE_cpp_style_line_directive KHR_vulkan_glsl
         EXT_control_flow_attributes EXT_shader_non_constant_global_initializers;
+    All:
+        EXT_shader_explicit_arithmetic_types EXT_shader_explicit_arithmetic_types_int8
+        EXT_shader_explicit_arithmetic_types_int16 EXT_shader_explicit_arithmetic_types_int32
+        EXT_shader_explicit_arithmetic_types_int64 EXT_shader_explicit_arithmetic_types_float16
+        EXT_shader_explicit_arithmetic_types_float32 EXT_shader_explicit_arithmetic_types_float64
+        EXT_shader_16bit_storage EXT_shader_8bit_storage;
+    Desktop:
+        ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5;
     Desktop:
         ARB_arrays_of_arrays ARB_compute_shader ARB_conservative_depth ARB_cull_distance ARB_derivative_control
         ARB_draw_instanced ARB_enhanced_layouts ARB_explicit_attrib_location ARB_explicit_uniform_location
@@ -109,6 +117,15 @@ impl Extensions {
         while let [first, rest @ ..] = extensions {
             self.insert(*first);
             extensions = rest;
+        }
+        self
+    }
+
+    pub const fn union(mut self, other: Extensions) -> Self {
+        let mut word = 0;
+        while word < WORDS {
+            self.0[word] |= other.0[word];
+            word += 1;
         }
         self
     }

@@ -11,6 +11,7 @@ mod literal;
 mod parser;
 mod scanner;
 mod token;
+pub mod widths;
 
 pub use dialect::{Dialect, Profile, Since};
 pub use extension::{Extension, Extensions};

@@ -7,15 +7,15 @@ use seedance_source::{Diagnostic, Span};
 use crate::ast::Literal;
 use crate::codes::INVALID_NUMBER;
 use crate::keyword::requirement;
-use crate::{Dialect, Extension, Since};
+use crate::widths::{DOUBLES, FLOAT16, INT16, INT64};
+use crate::{Dialect, Since};
 
 const UNSIGNED: Since = Since::new(130, 300);
 const FLOAT_SUFFIX: Since = Since::new(120, 300);
-const DOUBLE: Since = Since::desktop(400).or(&[Extension::ARB_gpu_shader_fp64, Extension::ARB_vertex_attrib_64bit]);
 
 /// The value of `text`, the text of a [`TokenKind::Number`](crate::TokenKind::Number) at `span`.
 ///
-/// Floats are correctly rounded, to infinity if they are too large. An `int` may use all 32 bits.
+/// Floats are correctly rounded, to infinity if they are too large. A signed integer may use all its bits.
 pub fn parse_number(text: &str, span: Span, dialect: &Dialect) -> Result<Literal, Box<Diagnostic>> {
     let number = Number { text, span, dialect };
     if let Some(hex) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
@@ -45,22 +45,26 @@ struct Number<'a> {
 
 impl Number<'_> {
     fn integer(&self, (digits, suffix): (&str, &str), radix: u32) -> Result<Literal, Box<Diagnostic>> {
-        let literal = match suffix {
-            "" => |bits| Literal::Int(bits as i32),
-            "u" | "U" => self.require(UNSIGNED, suffix).map(|()| Literal::Uint as fn(u32) -> Literal)?,
-            "f" | "F" | "lf" | "LF" if radix != 16 => {
+        let (since, width, literal): (_, _, fn(u64) -> Literal) = match suffix {
+            "" => (Since::ALWAYS, 32, |bits| Literal::Int(bits as i32)),
+            "u" | "U" => (UNSIGNED, 32, |bits| Literal::Uint(bits as u32)),
+            "s" | "S" => (INT16, 16, |bits| Literal::Int16(bits as i16)),
+            "us" | "uS" | "Us" | "US" => (INT16, 16, |bits| Literal::Uint16(bits as u16)),
+            "l" | "L" => (INT64, 64, |bits| Literal::Int64(bits as i64)),
+            "ul" | "uL" | "Ul" | "UL" => (INT64, 64, Literal::Uint64),
+            "f" | "F" | "lf" | "LF" | "hf" | "HF" if radix != 16 => {
                 let error = self.error("a float needs a decimal point or an exponent");
                 return Err(error.fix("add a point", self.span, format!("{digits}.0{suffix}")).into());
             }
             _ => return Err(self.unknown_suffix(suffix)),
         };
-        u32::from_str_radix(digits, radix).map(literal).map_err(|error| {
-            Box::new(self.error(match error.kind() {
-                IntErrorKind::Empty => "no digits follow `0x`",
-                IntErrorKind::InvalidDigit => "a leading zero makes it octal, which has no 8 or 9",
-                _ => "it does not fit in 32 bits",
-            }))
-        })
+        self.require(since, suffix)?;
+        Err(Box::new(match u64::from_str_radix(digits, radix).map_err(|error| *error.kind()) {
+            Ok(bits) if bits <= u64::MAX >> (64 - width) => return Ok(literal(bits)),
+            Err(IntErrorKind::Empty) => self.error("no digits follow `0x`"),
+            Err(IntErrorKind::InvalidDigit) => self.error("a leading zero makes it octal, which has no 8 or 9"),
+            _ => self.error(&format!("it does not fit in {width} bits")),
+        }))
     }
 
     fn float(&self, (digits, suffix): (&str, &str)) -> Result<Literal, Box<Diagnostic>> {
@@ -69,7 +73,8 @@ impl Number<'_> {
             // Drivers accept the suffix in shaders that name no version, so those use it.
             "f" | "F" if self.dialect.unversioned => digits.parse().map(Literal::Float),
             "f" | "F" => self.require(FLOAT_SUFFIX, suffix).map(|()| digits.parse().map(Literal::Float))?,
-            "lf" | "LF" => self.require(DOUBLE, suffix).map(|()| digits.parse().map(Literal::Double))?,
+            "lf" | "LF" => self.require(DOUBLES, suffix).map(|()| digits.parse().map(Literal::Double))?,
+            "hf" | "HF" => self.require(FLOAT16, suffix).map(|()| digits.parse().map(Literal::Half))?,
             _ => return Err(self.unknown_suffix(suffix)),
         };
         value.map_err(|_| self.error("it is malformed").into())

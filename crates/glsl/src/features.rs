@@ -2,6 +2,7 @@
 
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
+pub(crate) use seedance_grammar::widths::DOUBLES;
 use seedance_ir::Stage;
 
 pub(crate) const V120: Since = Since::new(120, 300);
@@ -13,7 +14,6 @@ pub(crate) const ARRAYS_OF_ARRAYS: Since = Since::new(430, 310).or(&[ARB_arrays_
 pub(crate) const PACK_420: Since = Since::desktop(420).or(&[ARB_shading_language_420pack]);
 pub(crate) const INT_TO_FLOAT: Since = Since::desktop(120).or(&[EXT_shader_implicit_conversions]);
 pub(crate) const INT_TO_UINT: Since = Since::desktop(400).or(&[ARB_gpu_shader5, EXT_shader_implicit_conversions]);
-pub(crate) const DOUBLES: Since = Since::desktop(400).or(&[ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit]);
 pub(crate) const GLOBAL_INITIALIZERS: Since = Since::desktop(110).or(&[EXT_shader_non_constant_global_initializers]);
 
 pub(crate) const UNIFORM_BLOCKS: Since = Since::new(140, 300).or(&[ARB_uniform_buffer_object]);

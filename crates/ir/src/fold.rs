@@ -5,7 +5,7 @@
 //! `OpSpecConstantOp` can compute it in a SPIR-V 1.0 shader. Such a [`ConstantKind::Derived`] is one of:
 //!
 //! - arithmetic, logic, a shift or a comparison on integers or bools;
-//! - a `Convert` between floats, or between integers and bools, which changes an integer's width only if it is signed;
+//! - a `Convert` between floats, or between integers and bools, which widens an integer only if it is signed;
 //! - a `Select` of scalars or vectors, with a condition of the same shape;
 //! - an `Extract` from a derived vector.
 
@@ -181,10 +181,9 @@ impl Folder<'_> {
             let choices = [value, self.constants.filled(ty, 1.0), self.constants.zero(ty)];
             return Some(self.derive(Op::Select, &choices, ty));
         }
-        if source.is_unsigned() && target.is_integer() && source.bytes() != target.bytes() {
+        if source.is_unsigned() && target.is_integer() && source.bytes() < target.bytes() {
             // `OpUConvert` came with SPIR-V 1.4: extend the sign, then clear what that added.
-            let signed = Scalar::ALL.iter().find(|other| other.is_signed() && other.bytes() == source.bytes())?;
-            let signed = self.derive(Op::Convert, &[value], from.with_scalar(*signed).into());
+            let signed = self.derive(Op::Convert, &[value], from.with_scalar(source.as_integer(true)).into());
             let extended = self.derive(Op::Convert, &[signed], ty);
             let mask = self.assemble(to, &mut std::iter::repeat(lane::wrap(lane::wrap(Lane::MAX, source), target)));
             return Some(self.derive(Op::Math(Math::And), &[extended, mask], ty));

@@ -36,6 +36,27 @@ impl Scalar {
         self.is_signed() || self.is_unsigned()
     }
 
+    /// The scalar of the same kind that has at least 32 bits, which holds every value of this one.
+    pub const fn widened(self) -> Self {
+        match self {
+            _ if self.bytes() >= 4 => self,
+            _ if self.is_float() => Self::F32,
+            _ if self.is_signed() => Self::I32,
+            _ => Self::U32,
+        }
+    }
+
+    /// The integer of the same width.
+    pub const fn as_integer(self, signed: bool) -> Self {
+        let choices = match self.bytes() {
+            1 => [Self::U8, Self::I8],
+            2 => [Self::U16, Self::I16],
+            4 => [Self::U32, Self::I32],
+            _ => [Self::U64, Self::I64],
+        };
+        choices[signed as usize]
+    }
+
     /// The size in memory, where a bool is a 32-bit integer.
     pub const fn bytes(self) -> u32 {
         match self {

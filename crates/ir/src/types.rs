@@ -207,7 +207,12 @@ impl Member {
 bitflags::bitflags! {
     /// What a type is or holds, at any depth.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Contents: u16 {
+    pub struct Contents: u32 {
+        const INT8 = 1 << 24;
+        const INT16 = 1 << 25;
+        const FLOAT16 = 1 << 26;
+        /// The numbers that a device may be able to store without being able to compute with them.
+        const NARROW = Self::INT8.bits() | Self::INT16.bits() | Self::FLOAT16.bits();
         const BOOL = 1;
         const INTEGER = 1 << 1;
         const FLOAT = 1 << 2;
@@ -220,6 +225,18 @@ bitflags::bitflags! {
         /// An image, a sampler or a [`RayType`].
         const OPAQUE = 1 << 9;
         const POINTER = 1 << 10;
+    }
+}
+
+impl Contents {
+    /// The one of [`NARROW`](Self::NARROW) that `scalar` is, if any.
+    pub const fn narrow(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::I8 | Scalar::U8 => Self::INT8,
+            Scalar::I16 | Scalar::U16 => Self::INT16,
+            Scalar::F16 => Self::FLOAT16,
+            _ => Self::empty(),
+        }
     }
 }
 
@@ -358,7 +375,7 @@ impl Types {
         };
         contents.set(Contents::SIXTY_FOUR_BIT, numeric.scalar.bytes() == 8);
         contents.set(Contents::MATRIX, numeric.is_matrix());
-        contents
+        contents | Contents::narrow(numeric.scalar)
     }
 
     /// How many arrays and structs are nested in `ty`, counting itself.

@@ -6,3 +6,4 @@ mod language;
 mod library;
 mod lighting;
 mod operations;
+mod types;

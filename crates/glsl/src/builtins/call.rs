@@ -1,11 +1,12 @@
 //! Lowers the call of a built-in function whose overload has been chosen.
 
 use seedance_grammar::ast::Ident;
-use seedance_ir::{Builder, Math, Op, Type, Value, Values};
+use seedance_ir::{Builder, Math, Op, Scalar, Type, Value, Values};
 use seedance_source::{Name, Span};
 use smallvec::smallvec;
 
 use super::Overload;
+use super::bits::widened;
 use super::overload::Lowering;
 use crate::checker::{Checked, Checker, Reported};
 use crate::expr::{Argument, Candidate, Precision};
@@ -61,6 +62,9 @@ impl Checker<'_> {
             Lowering::Op(Op::Intrinsic(intrinsic)) => self.call_intrinsic(&call, intrinsic)?,
             // GLSL makes this a constant expression.
             Lowering::Op(Op::Derivative(..)) if call.value(0)?.as_constant().is_some() => zero(self, &call)?,
+            Lowering::Op(op @ Op::Derivative(..)) if args[0].ty.component() == Some(Scalar::F16) => {
+                widened(self, &call, op)?
+            }
             Lowering::Op(op) => self.builder_for(&call).values(op, &call.values(), candidate.result.as_slice()),
             Lowering::With(lower) => lower(self, &call)?,
         };

@@ -18,10 +18,12 @@ pub(super) struct Scalars(u32);
 impl Scalars {
     pub(super) const FLOAT: Self = Self::of(&[Scalar::F32]);
     /// What the trigonometric and exponential functions take.
-    pub(super) const NARROW_FLOATS: Self = Self::FLOAT;
-    pub(super) const FLOATS: Self = Self::of(&[Scalar::F32, Scalar::F64]);
-    pub(super) const SIGNED: Self = Self::of(&[Scalar::I32]);
-    pub(super) const UNSIGNED: Self = Self::of(&[Scalar::U32]);
+    pub(super) const NARROW_FLOATS: Self = Self::of(&[Scalar::F16, Scalar::F32]);
+    pub(super) const FLOATS: Self = Self::of(&[Scalar::F16, Scalar::F32, Scalar::F64]);
+    pub(super) const SIGNED: Self = Self::of(&[Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64]);
+    pub(super) const UNSIGNED: Self = Self::of(&[Scalar::U8, Scalar::U16, Scalar::U32, Scalar::U64]);
+    /// `int` and `uint`.
+    pub(super) const WORDS: Self = Self::of(&[Scalar::I32, Scalar::U32]);
     pub(super) const INTEGERS: Self = Self::SIGNED.and(Self::UNSIGNED);
     pub(super) const BOOL: Self = Self::of(&[Scalar::Bool]);
     pub(super) const NUMBERS: Self = Self::FLOATS.and(Self::INTEGERS);
@@ -74,6 +76,9 @@ pub(super) enum Pattern {
     Component,
     /// `T`'s shape, made of another scalar.
     Like(Scalar),
+    /// `T`'s shape, made of the signed integer that is as wide as its scalar.
+    Signed,
+    SignedComponent,
     Column,
     Row,
     Transposed,
@@ -102,7 +107,15 @@ impl Slot {
     }
 
     fn has_generic_scalar(self) -> bool {
-        !matches!(self.pattern, Pattern::Void | Pattern::Exact(_) | Pattern::Like(_) | Pattern::Last)
+        !matches!(
+            self.pattern,
+            Pattern::Void
+                | Pattern::Exact(_)
+                | Pattern::Like(_)
+                | Pattern::Signed
+                | Pattern::SignedComponent
+                | Pattern::Last
+        )
     }
 
     fn ty(self, whole: Numeric, last: Option<Type>) -> Option<Type> {
@@ -113,6 +126,8 @@ impl Slot {
             Pattern::Whole => whole,
             Pattern::Component => whole.component(),
             Pattern::Like(scalar) => whole.with_scalar(scalar),
+            Pattern::Signed => whole.with_scalar(whole.scalar.as_integer(true)),
+            Pattern::SignedComponent => Numeric::scalar(whole.scalar.as_integer(true)),
             Pattern::Column => whole.column(),
             Pattern::Row => Numeric::vector(whole.scalar, whole.columns),
             Pattern::Transposed => Numeric::matrix(whole.scalar, whole.rows, whole.columns),
@@ -166,7 +181,11 @@ impl Checker<'_> {
         match given.next() {
             None => self.scalars_in(generic.scalars).take(1).map(candidate).collect(),
             // No other scalar could fit better.
-            Some(Some(first)) if generic.scalars.contains(first) && given.all(|other| other == Some(first)) => {
+            Some(Some(first))
+                if generic.scalars.contains(first)
+                    && self.has_scalar(first)
+                    && given.all(|other| other == Some(first)) =>
+            {
                 smallvec![candidate(first)]
             }
             Some(_) => self.scalars_in(generic.scalars).map(candidate).collect(),
@@ -192,13 +211,17 @@ impl Checker<'_> {
     }
 
     fn spell(&self, pattern: Pattern, shapes: Shapes, scalar: Scalar) -> String {
-        let scalar = if let Pattern::Like(other) = pattern { other } else { scalar };
+        let scalar = match pattern {
+            Pattern::Like(other) => other,
+            Pattern::Signed | Pattern::SignedComponent => scalar.as_integer(true),
+            _ => scalar,
+        };
         let prefix = vector_prefix(scalar);
         let shape = match (pattern, shapes) {
             (Pattern::Void, _) => return "void".to_owned(),
             (Pattern::Last, _) => return "T".to_owned(),
             (Pattern::Exact(ty), _) => return self.type_name(ty),
-            (Pattern::Component, _) => return numeric_name(Numeric::scalar(scalar)),
+            (Pattern::Component | Pattern::SignedComponent, _) => return numeric_name(Numeric::scalar(scalar)),
             (_, Shapes::Lanes) => {
                 return format!("gen{}Type", if prefix.is_empty() { "F".to_owned() } else { prefix.to_uppercase() });
             }

@@ -1,6 +1,7 @@
 //! The built-in types, variables and functions. They are static tables, so nothing is built at start-up: a name is
 //! looked up when the shader first uses it, and the answer is kept.
 
+mod bits;
 mod call;
 mod functions;
 mod generic;
@@ -51,7 +52,9 @@ impl Checker<'_> {
             return known;
         }
         let symbol = match BuiltInType::from_name(self.text(name)).filter(|ty| self.dialect.has(ty.since())) {
-            Some(BuiltInType::Type(kind)) => Some(Symbol::Type(self.module.types.intern(kind))),
+            Some(BuiltInType::Type(kind) | BuiltInType::Sized(kind)) => {
+                Some(Symbol::Type(self.module.types.intern(kind)))
+            }
             Some(BuiltInType::Void) => Some(Symbol::Void),
             _ if self.text(name).starts_with("gl_") => self.built_in_variable(name),
             _ => None,

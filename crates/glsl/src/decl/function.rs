@@ -147,6 +147,7 @@ impl Checker<'_> {
             Allowed::CONST | Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE | Allowed::MEMORY,
             "this parameter",
         );
+        self.require_arithmetic(ty, span, "parameters of type");
         let is_const = qualified.has(Allowed::CONST);
         let passing = match qualified.storage {
             None | Some((Storage::In, _)) => Passing::In,

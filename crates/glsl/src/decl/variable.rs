@@ -159,6 +159,7 @@ impl Checker<'_> {
             let message = format!("`{}` can only be a uniform or a parameter", self.type_name(ty));
             return self.fail(codes::TYPE_NOT_ALLOWED.at(ident.span, message));
         }
+        self.require_arithmetic(ty, ident.span, "variables of type");
         let precision = self.declared_precision(qualified, ty, ident.span);
         let qualities = precision.qualities() | (qualified.qualities & Qualities::PRECISE);
         let first_inst = self.body.function.inst_capacity();

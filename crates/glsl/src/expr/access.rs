@@ -56,7 +56,9 @@ impl Checker<'_> {
             let label = format!("this is `{}`", self.type_name(position.ty));
             return self.fail(codes::BAD_INDEX.at(self.span_of(index), "an index must be an integer").label(label));
         }
-        Ok(position)
+        // SPIR-V takes every index as signed, which 200 in a `uint8_t` is not.
+        let scalar = position.ty.component().map_or(Scalar::I32, Scalar::widened);
+        Ok(self.convert(position, scalar, self.span_of(index)))
     }
 
     /// The type of an element of `operand`, and how many it has.
@@ -80,7 +82,7 @@ impl Checker<'_> {
             ArrayLength::Fixed(count) if known >= count.into() => {
                 format!("there are only {}", counted(count as usize, "element"))
             }
-            _ => return Ok(Some(known as u32)),
+            _ => return Ok(u32::try_from(known).ok()),
         };
         self.fail(codes::BAD_INDEX.at(span, format!("index {known} is out of range")).label(label))
     }

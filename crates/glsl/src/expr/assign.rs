@@ -54,6 +54,7 @@ impl Checker<'_> {
                 codes::BAD_OPERANDS.at(span, format!("cannot apply `{symbol}` to `{}`", self.type_name(old.ty))),
             );
         }
+        self.require_arithmetic(old.ty, span, "arithmetic on");
         let mut builder = self.with_precision(span, old.precision);
         let one = builder.filled(old.ty, 1.0);
         let value = builder.math(if increments { Math::Add } else { Math::Sub }, &[old.value, one]);

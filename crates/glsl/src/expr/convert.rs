@@ -7,11 +7,15 @@ use super::Rvalue;
 use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::features::{INT_TO_FLOAT, INT_TO_UINT};
+use crate::types::{WIDTH_CONVERSIONS, Width};
 
 impl Checker<'_> {
     pub(crate) fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
         match (from, to) {
             _ if from == to => true,
+            _ if self.dialect.has(WIDTH_CONVERSIONS) => {
+                Width::of(from).is_some_and(|width| width.conversions.contains(&to))
+            }
             (Scalar::I32, Scalar::U32) => self.dialect.has(INT_TO_UINT),
             (Scalar::I32 | Scalar::U32, Scalar::F32) => self.dialect.has(INT_TO_FLOAT),
             (Scalar::I32 | Scalar::U32 | Scalar::F32, Scalar::F64) => true,
@@ -58,8 +62,8 @@ impl Checker<'_> {
         match (expected.as_numeric(), found.as_numeric()) {
             (Some(to), Some(from)) if from.is_scalar() || from.components() >= to.components() => {
                 let diagnostic = diagnostic.help(format!("convert it with `{expected_name}(…)`"));
-                let desktop_converts =
-                    from.with_scalar(to.scalar) == to && from.scalar.is_integer() && to.scalar.is_float();
+                let desktop_converts = from.with_scalar(to.scalar) == to
+                    && matches!((from.scalar, to.scalar), (Scalar::I32 | Scalar::U32, Scalar::F32));
                 if desktop_converts {
                     diagnostic.note(format!("{} converts nothing implicitly", self.dialect))
                 } else {

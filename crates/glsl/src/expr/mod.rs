@@ -112,6 +112,11 @@ impl Checker<'_> {
             Literal::Uint(value) => constants.u32(value),
             Literal::Float(value) => constants.float(Scalar::F32, value.into()),
             Literal::Double(value) => constants.float(Scalar::F64, value),
+            Literal::Half(value) => constants.float(Scalar::F16, value),
+            Literal::Int16(value) => constants.integer(Scalar::I16, value.into()),
+            Literal::Uint16(value) => constants.integer(Scalar::U16, value.into()),
+            Literal::Int64(value) => constants.integer(Scalar::I64, value),
+            Literal::Uint64(value) => constants.integer(Scalar::U64, value as i64),
         };
         self.constant_value(constant)
     }

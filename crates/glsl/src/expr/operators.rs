@@ -39,6 +39,7 @@ impl Checker<'_> {
                 diagnostic
             });
         }
+        self.require_arithmetic(operand.ty, span, "arithmetic on");
         let mut builder = self.with_precision(span, operand.precision);
         Ok(Rvalue { value: math.map_or(operand.value, |math| builder.math(math, &[operand.value])), ..operand })
     }
@@ -78,6 +79,7 @@ impl Checker<'_> {
             (Shl | Shr, Some(a), Some(b)) => self.shift(op, (left.value, a), (right.value, b), span),
             (_, Some(a), Some(b)) => self.common_scalar(a.scalar, b.scalar).and_then(|scalar| {
                 let (left, right) = (self.convert_to(left, scalar), self.convert_to(right, scalar));
+                self.require_arithmetic(left.ty, span, "arithmetic on");
                 let precision = left.precision.max(right.precision);
                 let mut builder = self.with_precision(span, precision);
                 let value = numeric_binary(&mut builder, op, left.value, right.value)?;
@@ -97,6 +99,7 @@ impl Checker<'_> {
         let ((left, shape), (right, count_shape)) = (left, right);
         let fits = count_shape.is_scalar() || count_shape.rows == shape.rows;
         (shape.scalar.is_integer() && count_shape.scalar.is_integer() && fits).then(|| {
+            self.require_arithmetic(left.ty, span, "arithmetic on");
             let mut builder = self.with_precision(span, left.precision);
             let count = builder.splat(right.value, shape);
             let math = if op == BinaryOp::Shl { Math::Shl } else { Math::Shr };

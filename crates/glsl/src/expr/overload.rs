@@ -10,6 +10,7 @@ use crate::builtins::{BuiltInFunction, Overload};
 use crate::checker::{Checked, Checker, Reported, counted};
 use crate::codes;
 use crate::decl::SignatureId;
+use crate::types::{EXPLICIT_TYPES, Width};
 
 const MAX_LISTED_CANDIDATES: usize = 12;
 
@@ -64,7 +65,14 @@ pub(crate) struct Candidate {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
     Exact,
-    Converted { from: Scalar, to: Scalar },
+    Converted {
+        from: Scalar,
+        to: Scalar,
+    },
+    /// With explicit types, conversions have only two ranks.
+    Ranked {
+        is_promotion: bool,
+    },
 }
 
 impl Fit {
@@ -73,6 +81,8 @@ impl Fit {
         match (self, other) {
             (_, Fit::Exact) => false,
             (Fit::Exact, _) => true,
+            (Fit::Ranked { is_promotion }, _) => is_promotion && other != self,
+            (_, Fit::Ranked { .. }) => false,
             (Fit::Converted { from: F32, to: F64 }, other) => other != self,
             (Fit::Converted { to, .. }, Fit::Converted { from, to: other_to }) => {
                 to == F32 && other_to == F64 && from != F32
@@ -170,7 +180,11 @@ impl Checker<'_> {
             Passing::Out => (param.ty, arg),
             Passing::InOut | Passing::Reference => return None,
         };
-        self.converts(from, to).then_some(Fit::Converted { from: from.component()?, to: to.component()? })
+        let (from, to) = (from.component().filter(|_| self.converts(from, to))?, to.component()?);
+        if self.dialect.has(EXPLICIT_TYPES) {
+            return Some(Fit::Ranked { is_promotion: Width::of(from)?.promotion == Some(to) });
+        }
+        Some(Fit::Converted { from, to })
     }
 
     /// A parameter cannot name an image format, and takes images of any.

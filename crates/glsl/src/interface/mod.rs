@@ -95,6 +95,7 @@ impl Checker<'_> {
         let ident = declarator.name;
         self.restrict(qualified, Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE, "a `shared` variable");
         self.refuse_initializer(declarator.initializer, "a `shared` variable");
+        self.require_arithmetic(ty, ident.span, "`shared` variables of type");
         let ty = self.implicitly_sized(ty, ident.span)?;
         let decorations = self.data_decorations(qualified, ty, ident.span);
         let global = self.add_global(Some(ident.name), Space::Shared, ty, decorations, ident.span);

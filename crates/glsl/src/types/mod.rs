@@ -4,7 +4,9 @@ mod implicit;
 mod names;
 mod precision;
 mod resolve;
+mod widths;
 
 pub(crate) use implicit::ImplicitSizes;
 pub(crate) use names::{BuiltInType, COMMON_TYPE_NAMES, numeric_name, vector_prefix};
 pub(crate) use resolve::{MAX_ELEMENTS, Members};
+pub(crate) use widths::{EXPLICIT_TYPES, WIDTH_CONVERSIONS, Width};

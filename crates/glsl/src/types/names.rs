@@ -4,6 +4,7 @@ use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
 use seedance_ir::{ArrayLength, Dim, ImageFormat, ImageType, ImageUse, Numeric, Scalar, Type, TypeKind};
 
+use super::widths::{WIDTHS, Width};
 use crate::checker::Checker;
 use crate::features::{DOUBLES, IMAGES, V120, V130};
 
@@ -72,6 +73,8 @@ const DIMS: [(Dim, &str); 6] = [
 pub(crate) enum BuiltInType {
     Void,
     Type(TypeKind),
+    /// A type under a name that gives its width, such as `f16vec2` or `int32_t`.
+    Sized(TypeKind),
     /// `atomic_uint`, which Vulkan does not have.
     AtomicCounter,
 }
@@ -83,13 +86,10 @@ impl BuiltInType {
             "atomic_uint" => return Some(Self::AtomicCounter),
             "sampler" => TypeKind::Sampler { shadow: false },
             "samplerShadow" => TypeKind::Sampler { shadow: true },
-            _ => SCALARS.iter().find_map(|&(scalar, own_name, prefix)| {
-                if name == own_name {
-                    return Some(TypeKind::Numeric(Numeric::scalar(scalar)));
-                }
-                let rest = name.strip_prefix(prefix)?;
-                parse_shape(scalar, rest).map(TypeKind::Numeric).or_else(|| parse_image(scalar, rest))
-            })?,
+            _ => match SCALARS.iter().find_map(|&spelling| parse(name, spelling)) {
+                Some(kind) => kind,
+                None => return WIDTHS.iter().find_map(|width| parse_sized(name, width)).map(Self::Sized),
+            },
         };
         Some(Self::Type(kind))
     }
@@ -97,6 +97,7 @@ impl BuiltInType {
     pub(crate) fn since(self) -> Since {
         match self {
             Self::Void => Since::ALWAYS,
+            Self::Sized(kind) => sized_since(kind),
             Self::AtomicCounter => Since::only(&[]),
             Self::Type(TypeKind::Numeric(numeric)) => match numeric.scalar {
                 Scalar::F64 => DOUBLES,
@@ -123,7 +124,7 @@ impl BuiltInType {
         match self {
             Self::Type(TypeKind::Image(image)) => image.usage == ImageUse::Sampled || image.dim == Dim::Subpass,
             Self::Type(kind) => matches!(kind, TypeKind::Sampler { .. }),
-            Self::Void | Self::AtomicCounter => false,
+            Self::Void | Self::Sized(_) | Self::AtomicCounter => false,
         }
     }
 }
@@ -149,6 +150,28 @@ fn image_since(image: ImageType) -> Since {
         ImageType { dim: Dim::D3, .. } => Since::new(110, 300).or(&[OES_texture_3D]),
         _ => Since::ALWAYS,
     }
+}
+
+fn sized_since(kind: TypeKind) -> Since {
+    let TypeKind::Numeric(numeric) = kind else { return Since::only(&[]) };
+    match Width::of(numeric.scalar) {
+        // The storage extensions have no matrices.
+        Some(width) if numeric.is_matrix() && numeric.scalar.bytes() < 4 => width.arithmetic,
+        Some(width) => width.since,
+        None => Since::ALWAYS,
+    }
+}
+
+fn parse(name: &str, (scalar, own_name, prefix): (Scalar, &str, &str)) -> Option<TypeKind> {
+    if name == own_name {
+        return Some(TypeKind::Numeric(Numeric::scalar(scalar)));
+    }
+    let rest = name.strip_prefix(prefix)?;
+    parse_shape(scalar, rest).map(TypeKind::Numeric).or_else(|| parse_image(scalar, rest))
+}
+
+fn parse_sized(name: &str, width: &Width) -> Option<TypeKind> {
+    parse(name, (width.scalar, width.name, width.prefix)).filter(|kind| matches!(kind, TypeKind::Numeric(_)))
 }
 
 fn parse_shape(scalar: Scalar, name: &str) -> Option<Numeric> {
@@ -186,7 +209,8 @@ fn parse_image(texel: Scalar, mut name: &str) -> Option<TypeKind> {
 }
 
 fn spellings(scalar: Scalar) -> (&'static str, &'static str) {
-    SCALARS.iter().find(|row| row.0 == scalar).map_or((scalar.name(), scalar.name()), |row| (row.1, row.2))
+    let sized = || Width::of(scalar).map_or((scalar.name(), scalar.name()), |width| (width.name, width.prefix));
+    SCALARS.iter().find(|row| row.0 == scalar).map_or_else(sized, |row| (row.1, row.2))
 }
 
 pub(crate) fn vector_prefix(scalar: Scalar) -> &'static str {
@@ -211,14 +235,11 @@ fn image_name(image: ImageType, family: &str) -> String {
 }
 
 impl Checker<'_> {
-    pub(crate) fn has_scalar(&self, scalar: Scalar) -> bool {
-        self.dialect.has(BuiltInType::Type(TypeKind::Numeric(Numeric::scalar(scalar))).since())
-    }
-
     /// Whether the shader may not declare `name`, because it is a type here or in a later version.
     pub(crate) fn is_reserved_type_name(&self, name: &str) -> bool {
         BuiltInType::from_name(name).is_some_and(|ty| match ty.is_vulkan_only() {
             true => !self.options.relaxed,
+            false if matches!(ty, BuiltInType::Sized(_)) => self.dialect.has(ty.since()),
             false => {
                 self.dialect.has(ty.since()) || self.dialect.version >= if self.dialect.is_es() { 300 } else { 420 }
             }

@@ -68,6 +68,9 @@ impl Checker<'_> {
         let constant = self.constant(size, "an array's size")?;
         let constants = &self.module.constants;
         match constants.as_integer(constants.default_of(constant)) {
+            Some(count) if count > u32::MAX.into() => {
+                self.fail(codes::LIMIT.at(span, "an array's size must fit in 32 bits"))
+            }
             Some(count @ 1..) if constants.is_specialized(constant) => {
                 Ok(ArrayLength::Specialized { constant, default: count as u32 })
             }

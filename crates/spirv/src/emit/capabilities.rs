@@ -1,7 +1,6 @@
 //! Which capabilities and extensions each feature needs.
 
-use rustc_hash::FxHashSet;
-use seedance_ir::{BuiltIn, Dim, ImageFormat, ImageType, ImageUse, Scalar, Space, Stage, Type, TypeKind};
+use seedance_ir::{BuiltIn, Contents, Dim, ImageFormat, ImageType, ImageUse, Scalar, Space, Stage, Type, TypeKind};
 use smallvec::SmallVec;
 use spirv::Capability::{self, *};
 use spirv::{Op, StorageClass};
@@ -79,6 +78,7 @@ impl Writer<'_> {
 
     pub(super) fn require_scalar(&mut self, scalar: Scalar) {
         self.require(match scalar {
+            _ if self.stored_only.intersects(Contents::narrow(scalar)) => return,
             Scalar::I8 | Scalar::U8 => Int8,
             Scalar::I16 | Scalar::U16 => Int16,
             Scalar::I64 | Scalar::U64 => Int64,
@@ -88,11 +88,9 @@ impl Writer<'_> {
         });
     }
 
-    /// For the 8- and 16-bit numbers in a global, whose type is already declared.
+    /// For the 8- and 16-bit numbers in a global.
     pub(super) fn require_narrow_storage(&mut self, space: Space, ty: Type) {
-        if !self.requirements.capabilities.iter().any(|capability| matches!(capability, Int8 | Int16 | Float16)) {
-            return;
-        }
+        let contents = self.module.types.contents(ty);
         let (eight, sixteen) = match (space, self.storage_class(space)) {
             (Space::Buffer, StorageClass::StorageBuffer) => (Some(StorageBuffer8BitAccess), StorageBuffer16BitAccess),
             (Space::Buffer, _) => (Some(UniformAndStorageBuffer8BitAccess), StorageBuffer16BitAccess),
@@ -101,17 +99,11 @@ impl Writer<'_> {
             (_, StorageClass::Input | StorageClass::Output) => (None, StorageInputOutput16),
             _ => return,
         };
-        let types = &self.module.types;
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        while let Some(ty) = pending.pop() {
-            match types.kind(types.innermost(ty)) {
-                TypeKind::Numeric(numeric) if numeric.scalar.bytes() == 2 => self.require(sixteen),
-                TypeKind::Numeric(numeric) if numeric.scalar.bytes() == 1 => {
-                    eight.into_iter().for_each(|c| self.require(c))
-                }
-                TypeKind::Struct(id) if seen.insert(id) => pending.extend(types[id].members.iter().map(|m| m.ty)),
-                _ => {}
-            }
+        if contents.intersects(Contents::INT16 | Contents::FLOAT16) {
+            self.require(sixteen);
+        }
+        if let Some(eight) = eight.filter(|_| contents.contains(Contents::INT8)) {
+            self.require(eight);
         }
     }
 

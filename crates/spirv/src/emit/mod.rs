@@ -18,6 +18,7 @@ mod image;
 mod intrinsic;
 mod limits;
 mod memory;
+mod narrow;
 mod operations;
 mod rays_and_meshes;
 mod section;
@@ -25,7 +26,7 @@ mod types;
 mod usage;
 
 use rustc_hash::FxHashMap;
-use seedance_ir::{Constant, FunctionId, GlobalId, InstFlags, Module, Type, ValueKind};
+use seedance_ir::{Constant, Contents, FunctionId, GlobalId, InstFlags, Module, Type, ValueKind};
 use seedance_source::{Diagnostic, Handle, SideTable, Span};
 use smallvec::SmallVec;
 use spirv::{AddressingModel, Decoration, MemoryModel, Op};
@@ -53,7 +54,8 @@ const GENERATOR: u32 = 0;
 /// The SPIR-V of `module`, in which no Seedance operation but `Tag` may be left.
 #[expect(clippy::result_large_err, reason = "it is returned once for each module")]
 pub fn emit(module: &Module, options: &EmitOptions<'_>) -> Result<Vec<u32>, Diagnostic> {
-    let mut writer = Writer::new(module, options);
+    let (module, stored_only) = narrow::legalize(module);
+    let mut writer = Writer { stored_only, ..Writer::new(&module, options) };
     writer.describe_sources();
     for value in &module.kept {
         match value.kind() {
@@ -88,6 +90,8 @@ struct Writer<'a> {
     in_constant: bool,
 
     requirements: Requirements,
+    /// The narrow numbers that need no capability but those for storing them.
+    stored_only: Contents,
     /// The extended instruction sets that are used.
     imports: SmallVec<[(&'static str, Id); 2]>,
     /// The id of each source file's name.
@@ -123,6 +127,7 @@ impl<'a> Writer<'a> {
             flags: InstFlags::empty(),
             in_constant: false,
             requirements: Requirements::default(),
+            stored_only: Contents::empty(),
             imports: SmallVec::new(),
             files: Vec::new(),
             interface: Vec::with_capacity(module.globals.len()),

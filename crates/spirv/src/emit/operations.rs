@@ -17,15 +17,6 @@ pub(super) fn ids_of(operands: &[Operand]) -> Ids {
     operands.iter().map(|operand| operand.id).collect()
 }
 
-fn unsigned_like(scalar: Scalar) -> Scalar {
-    match scalar.bytes() {
-        1 => Scalar::U8,
-        2 => Scalar::U16,
-        4 => Scalar::U32,
-        _ => Scalar::U64,
-    }
-}
-
 impl Writer<'_> {
     pub(super) fn operation(&mut self, op: Op, args: &[Operand], ty: Type) -> Id {
         let numeric = || ty.as_numeric().expect("a scalar or vector");
@@ -97,7 +88,7 @@ impl Writer<'_> {
     }
 
     fn zero_extend(&mut self, value: Operand, to: Numeric) -> Id {
-        let ty = to.with_scalar(unsigned_like(to.scalar)).into();
+        let ty = to.with_scalar(to.scalar.as_integer(false)).into();
         let id = self.typed_op(Spv::UConvert, ty, &[value.id]);
         self.bitcast(Operand { id, ty }, to)
     }

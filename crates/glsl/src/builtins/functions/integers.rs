@@ -3,10 +3,14 @@
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
 use seedance_ir::Math::{self, *};
-use seedance_ir::Op;
+use seedance_ir::{Op, Scalar};
 
 use super::vocabulary::*;
+use crate::builtins::bits::{count, field, find_highest, find_lowest, reverse};
+use crate::builtins::generic::Pattern;
+use crate::builtins::overload::Lower;
 use crate::features::{DOUBLES, V400};
+use crate::types::WIDTH_CONVERSIONS;
 
 const BIT_CASTS: Since = Since::new(330, 300).or(&[ARB_shader_bit_encoding, ARB_gpu_shader5]);
 const PAIRS: Since = Since::new(400, 300).or(&[ARB_shading_language_packing, ARB_gpu_shader5]);
@@ -21,7 +25,20 @@ const fn packing(to: Slot, from: &'static [Slot], op: Math, since: Since) -> Ove
 }
 
 const fn bits(result: Slot, params: &'static [Slot], op: Math) -> Overload {
-    math(result, params, op).over(Scalars::INTEGERS).since(V400).highp()
+    math(result, params, op).over(Scalars::WORDS).since(V400).highp()
+}
+
+const SHORTS: Scalars = Scalars::of(&[Scalar::I8, Scalar::U8, Scalar::I16, Scalar::U16]);
+const SIGNED: Slot = Slot::new(Pattern::Signed);
+const SIGNED_SCALAR: Slot = Slot::new(Pattern::SignedComponent);
+
+const fn of_shorts(params: &'static [Slot], lower: Lower) -> Overload {
+    with(T, params, lower).over(SHORTS).since(WIDTH_CONVERSIONS)
+}
+
+/// On integers that are not 32 bits wide, the result is as wide as the argument.
+const fn search(lower: Lower) -> Overload {
+    with(SIGNED, &[T], lower).over(SHORTS.and(Scalars::of(&[Scalar::I64, Scalar::U64]))).since(WIDTH_CONVERSIONS)
 }
 
 functions! {
@@ -68,15 +85,17 @@ functions! {
     /// Writes the high and then the low half of a signed 64-bit product.
     "imulExtended": bits(VOID, &[INTS, INTS, INTS.out(), INTS.out()], MulExtended);
     /// `count` bits from `offset` up, sign-extended if the value is signed, for `(value, offset, count)`.
-    "bitfieldExtract": bits(T, &[T, INT, INT], BitfieldExtract);
+    "bitfieldExtract": bits(T, &[T, INT, INT], BitfieldExtract),
+        of_shorts(&[T, SIGNED_SCALAR, SIGNED_SCALAR], |checker, call| field(checker, call, BitfieldExtract));
     /// `base` with the low bits of `insert` put in, for `(base, insert, offset, count)`.
-    "bitfieldInsert": bits(T, &[T, T, INT, INT], BitfieldInsert);
+    "bitfieldInsert": bits(T, &[T, T, INT, INT], BitfieldInsert),
+        of_shorts(&[T, T, SIGNED_SCALAR, SIGNED_SCALAR], |checker, call| field(checker, call, BitfieldInsert));
     /// The bits in the opposite order.
-    "bitfieldReverse": bits(T, &[T], BitReverse);
+    "bitfieldReverse": bits(T, &[T], BitReverse), of_shorts(&[T], reverse);
     /// How many bits are set.
-    "bitCount": bits(INTS, &[T], BitCount);
+    "bitCount": bits(INTS, &[T], BitCount), search(count);
     /// The number of the lowest set bit, or -1.
-    "findLSB": bits(INTS, &[T], FindLsb);
+    "findLSB": bits(INTS, &[T], FindLsb), search(find_lowest);
     /// The number of the highest bit that differs from the sign, or -1.
-    "findMSB": bits(INTS, &[T], FindMsb);
+    "findMSB": bits(INTS, &[T], FindMsb), search(find_highest);
 }

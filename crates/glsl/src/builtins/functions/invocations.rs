@@ -19,7 +19,7 @@ const ARB_VOTES: Since = Since::only(&[ARB_shader_group_vote]);
 
 const fn derivative(axis: Axis, granularity: Granularity) -> Overload {
     let since = if matches!(granularity, Granularity::Any) { DERIVATIVES } else { DERIVATIVE_CONTROL };
-    op(T, &[T], Op::Derivative(axis, granularity)).over(Scalars::FLOAT).since(since).only_in(Stages::FRAGMENT)
+    op(T, &[T], Op::Derivative(axis, granularity)).over(Scalars::NARROW_FLOATS).since(since).only_in(Stages::FRAGMENT)
 }
 
 const fn interpolation(params: &'static [Slot], lower: Lower) -> Overload {
@@ -29,7 +29,7 @@ const fn interpolation(params: &'static [Slot], lower: Lower) -> Overload {
 const MEMORY_AND_OPERAND: &[Slot] = &[S.place(), S];
 
 const fn on_memory(params: &'static [Slot], lower: Lower) -> Overload {
-    with(S, params, lower).over(Scalars::INTEGERS).since(COMPUTE).highp()
+    with(S, params, lower).over(Scalars::WORDS).since(COMPUTE).highp()
 }
 
 const fn memory_barrier(scope: MemoryScope, kinds: MemoryKinds) -> Overload {

@@ -16,6 +16,7 @@ mod numbers;
 mod opengl;
 mod subgroups;
 mod vocabulary;
+mod widths;
 
 use super::Overload;
 
@@ -28,6 +29,7 @@ pub(crate) struct BuiltInFunction {
 static GROUPS: &[&[BuiltInFunction]] = &[
     numbers::FUNCTIONS,
     integers::FUNCTIONS,
+    widths::FUNCTIONS,
     images::FUNCTIONS,
     invocations::FUNCTIONS,
     subgroups::FUNCTIONS,

@@ -2,9 +2,12 @@
 
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
+use seedance_grammar::widths::INT16;
 use seedance_ir::Math::{self, *};
+use seedance_ir::Scalar;
 
 use super::vocabulary::*;
+use crate::builtins::bits::short_frexp;
 use crate::builtins::call::select;
 use crate::features::{GPU_SHADER_5, V120, V130, V400};
 
@@ -118,7 +121,8 @@ functions! {
     /// `a * b + c`, as one operation where it is `precise`.
     "fma": math(T, &[T, T, T], Fma).since(FUSED);
     /// Returns a significand of magnitude 0.5 up to 1, and writes the power of two.
-    "frexp": math(T, &[T, INTS.out()], Frexp).since(V400).highp();
+    "frexp": math(T, &[T, INTS.out()], Frexp).since(V400).highp(),
+        with(T, &[T, like(Scalar::I16).out()], short_frexp).over(Scalars::of(&[Scalar::F16])).since(INT16);
     /// `x` times 2 to a whole power.
     "ldexp": math(T, &[T, INTS], Ldexp).since(V400).highp();
 

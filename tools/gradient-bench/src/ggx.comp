@@ -1,6 +1,6 @@
 #version 450
 // The radiance from a GGX point light, and its derivatives by the surface's position and by the direction to the
-// viewer. METHOD names the function that gives them.
+// viewer. METHOD names the function that gives them, and BRDF is `bare_ggx` or the library's `sd_ggx`.
 
 #extension GL_SEEDANCE_lighting : require
 #include <seedance/brdf.glsl>
@@ -16,11 +16,22 @@ layout(binding = 0) uniform Lights { Light lights[1024]; };
 layout(binding = 1) readonly buffer Surfaces { Surface surfaces[]; };
 layout(binding = 2) writeonly buffer Results { Shaded results[]; };
 
+// The formula that `by_hand` differentiates: the library's, without its guards for directions below the horizon.
+vec3 bare_ggx(vec3 f0, float roughness, vec3 n, vec3 v, vec3 l) {
+    vec3 h = normalize(v + l);
+    float n_dot_l = dot(n, l), n_dot_v = dot(n, v), n_dot_h = dot(n, h);
+    float alpha = sd_ggx_alpha(roughness), a2 = alpha * alpha, rest = 1.0 - a2;
+    float peak = 1.0 / (1.0 - n_dot_h * n_dot_h * rest);
+    float masking = n_dot_l * sqrt(n_dot_v * n_dot_v * rest + a2) + n_dot_v * sqrt(n_dot_l * n_dot_l * rest + a2);
+    float grazing = 1.0 - dot(v, h), squared = grazing * grazing;
+    return (f0 + (1.0 - f0) * (squared * squared * grazing)) * (a2 * (0.5 / SD_PI) * peak * peak / masking);
+}
+
 vec3 shade(Light light, Surface surface, vec3 position, vec3 toward_eye) {
     vec3 ray = light.position - position;
     float nearness = inversesqrt(dot(ray, ray));
     vec3 l = ray * nearness;
-    vec3 brdf = sd_ggx(surface.f0, surface.roughness, surface.n, normalize(toward_eye), l);
+    vec3 brdf = BRDF(surface.f0, surface.roughness, surface.n, normalize(toward_eye), l);
     return light.color * brdf * (max(dot(surface.n, l), 0.0) * nearness * nearness);
 }
 
@@ -49,14 +60,14 @@ Shaded central_differences(Light light, Surface surface) {
 }
 
 // The radiance is color * lobe * fresnel. This takes the gradients of the logarithm of the lobe and of Fresnel's
-// weight, from the outside in. It leaves out the library's guards against grazing and degenerate directions.
+// weight, from the outside in.
 Shaded by_hand(Light light, Surface surface) {
     vec3 n = surface.n, ray = light.position - surface.position;
     float nearness = inversesqrt(dot(ray, ray)), eye_scale = inversesqrt(dot(surface.toward_eye, surface.toward_eye));
     vec3 l = ray * nearness, v = surface.toward_eye * eye_scale;
     float half_scale = inversesqrt(dot(v + l, v + l));
     vec3 h = (v + l) * half_scale;
-    float n_dot_l = max(dot(n, l), 1e-4), n_dot_v = max(dot(n, v), 1e-4), n_dot_h = dot(n, h);
+    float n_dot_l = dot(n, l), n_dot_v = dot(n, v), n_dot_h = dot(n, h);
 
     float alpha = sd_ggx_alpha(surface.roughness), a2 = alpha * alpha, rest = 1.0 - a2;
     float peak = 1.0 / (1.0 - n_dot_h * n_dot_h * rest);

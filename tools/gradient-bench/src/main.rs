@@ -21,9 +21,14 @@ type Shaded = [[f32; 4]; 7];
 
 const REPEATS: u16 = 15;
 
-/// A function of the shader, and how far its results may be from those of the first.
-const METHODS: [(&str, Option<f32>); 4] =
-    [("by_hand", Some(0.0)), ("automatic", Some(1e-3)), ("central_differences", Some(2e-2)), ("value_alone", None)];
+/// The shader's `METHOD` and `BRDF`, and how far the results may be from those of the first.
+const METHODS: [(&str, &str, Option<f32>); 5] = [
+    ("by_hand", "bare_ggx", Some(0.0)),
+    ("automatic", "bare_ggx", Some(1e-3)),
+    ("central_differences", "bare_ggx", Some(2e-2)),
+    ("value_alone", "bare_ggx", None),
+    ("automatic", "sd_ggx", Some(1e-3)),
+];
 
 /// Points that cover the cube from -1 to 1 evenly.
 fn spread(index: usize) -> [f32; 3] {
@@ -49,8 +54,8 @@ fn scene(groups: usize, light_count: usize) -> Resources {
         .bind((0, 2), Resource::storage_buffer(&vec![Shaded::default(); invocations]))
 }
 
-fn compile(method: &str) -> Result<Shader> {
-    let compiler = Compiler::new().optimization(Optimization::Speed).define("METHOD", method);
+fn compile(method: &str, brdf: &str) -> Result<Shader> {
+    let compiler = Compiler::new().optimization(Optimization::Speed).define("METHOD", method).define("BRDF", brdf);
     Ok(compiler.compile(&Source::text("ggx.comp", include_str!("ggx.comp")))?)
 }
 
@@ -84,18 +89,18 @@ fn disagreement(expected: &[Shaded], found: &[Shaded]) -> f32 {
 }
 
 /// Each method's module and disagreement with the first, on a few lights so that errors cannot cancel.
-fn checked_methods(device: &Device) -> Result<Vec<(&'static str, Shader, Option<f32>)>> {
+fn checked_methods(device: &Device) -> Result<Vec<(String, Shader, Option<f32>)>> {
     const GROUPS: usize = 8;
     let (resources, mut expected, mut checked) = (scene(GROUPS, 2), None, Vec::new());
-    for (method, tolerance) in METHODS {
-        let shader = compile(method)?;
+    for (method, brdf, tolerance) in METHODS {
+        let shader = compile(method, brdf)?;
         let found: Vec<Shaded> =
             device.run(&dispatch(&shader, GROUPS), &resources)?.read((0, 2)).ok_or("no results")?;
         let error = disagreement(expected.get_or_insert_with(|| found.clone()), &found);
         if tolerance.is_some_and(|tolerance| error.is_nan() || error > tolerance) {
-            return Err(format!("{method} is off by {error}").into());
+            return Err(format!("{method} on {brdf} is off by {error}").into());
         }
-        checked.push((method, shader, tolerance.map(|_| error)));
+        checked.push((format!("{method} on {brdf}"), shader, tolerance.map(|_| error)));
     }
     Ok(checked)
 }

@@ -133,7 +133,7 @@ impl<'p> Quad<'p> {
                 PortName::BuiltIn(BuiltIn::FragCoord) => ([x, y, 0.0, 1.0], 0),
                 PortName::BuiltIn(BuiltIn::FrontFacing | BuiltIn::SampleMask) => ([1.0; 4], 0),
                 PortName::BuiltIn(BuiltIn::HelperInvocation) => ([u8::from(is_helper).into(); 4], 0),
-                PortName::BuiltIn(BuiltIn::SamplePosition) => ([0.5; 4], 0),
+                PortName::BuiltIn(BuiltIn::SamplePosition | BuiltIn::PointCoord) => ([0.5; 4], 0),
                 PortName::BuiltIn(BuiltIn::SampleId | BuiltIn::PrimitiveId | BuiltIn::Layer) => ([0.0; 4], 0),
                 PortName::BuiltIn(other) => {
                     return unsupported(format!("the built-in {other:?} as a fragment's input"));

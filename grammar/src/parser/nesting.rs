@@ -120,7 +120,10 @@ fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
         let tallest = |list| tree.expr_lists[list].iter().map(|&id| height(id)).max().unwrap_or(0);
         // The child that continues the chain, and the height of the others.
         let (chain, next, others) = match expr.kind {
-            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::String(_) | ExprKind::Error => {
+            ExprKind::Braces(elements) if !elements.is_empty() => {
+                (Chain::None, tree.expr_lists[elements][0], tallest(elements))
+            }
+            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::String(_) | ExprKind::Braces(_) | ExprKind::Error => {
                 depths.push(Depth { height: 1, chain: Chain::None, length: 0 });
                 continue;
             }
@@ -136,7 +139,6 @@ fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
             ExprKind::Index(base, index) => (Chain::Postfix, base, index.map_or(0, height)),
             ExprKind::Field(base, _) => (Chain::Postfix, base, 0),
             ExprKind::Call(callee, arguments) => (Chain::Postfix, callee, tallest(arguments)),
-            ExprKind::Braces(elements) => (Chain::None, tree.expr_lists[elements][0], tallest(elements)),
         };
         let next = depths[next.index()];
         let (height, length) = match chain {

@@ -92,9 +92,11 @@ impl<'a> Scanner<'a> {
             self.skip_line();
         }
         let start = self.pos();
-        self.offset += 1;
         self.line_start = None;
-        self.peek_in_line();
+        // glslc takes `##else` in a skipped group for `#else`, and shaders rely on it.
+        while self.peek_in_line() == Some(b'#') {
+            self.offset += 1;
+        }
         let rest = &self.text[self.offset..];
         let len = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
         self.offset += len;

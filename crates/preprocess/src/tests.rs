@@ -187,3 +187,8 @@ fn the_text_reads_back_as_the_same_shader() {
     assert_eq!(hash(&run(expected).0), hash(&shader));
     assert_ne!(hash(&run("a b").0), hash(&run("ab").0));
 }
+
+#[test]
+fn a_skipped_group_ends_at_a_doubled_hash() {
+    check(&[("#if 0\na\n##else\nb\n#endif", "b")]);
+}

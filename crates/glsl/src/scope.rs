@@ -105,9 +105,13 @@ impl Scopes {
 }
 
 impl Checker<'_> {
-    pub(crate) fn scoped<R>(&mut self, check: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn scoped<R>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> R) -> R {
+        let (is_body, bindings) = (self.scopes.is_global(), self.scopes.bindings.len());
         self.scopes.open();
         let result = check(self);
+        if is_body || self.scopes.bindings.len() > bindings {
+            self.body.function.scopes.push(span);
+        }
         self.scopes.close();
         result
     }

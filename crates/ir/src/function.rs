@@ -86,6 +86,8 @@ pub struct Function {
     pub result_types: Vec<Type>,
     /// The semantic tag of the first result.
     pub tag: Option<Name>,
+    /// The body, and the lexical scopes in it that declare something, in any order.
+    pub scopes: Vec<Span>,
     insts: Arena<Inst, InstData>,
     blocks: Arena<Block, BlockData>,
     locals: Arena<Local, LocalData>,

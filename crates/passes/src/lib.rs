@@ -30,4 +30,4 @@ mod unroll;
 pub use interface::UnusedBindings;
 pub use invert_y::invert_y;
 pub use nan_clamp::nan_clamp;
-pub use pipeline::{Goal, Pass, optimize, prepare, prune, run_only};
+pub use pipeline::{Goal, Pass, optimize, prepare, prepare_for_stepping, prune, run_only};

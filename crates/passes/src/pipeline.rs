@@ -1,6 +1,6 @@
 //! The order of the passes.
 
-use seedance_ir::{Function, FunctionId, Module};
+use seedance_ir::{Function, FunctionId, Module, Op};
 use seedance_source::SideTable;
 
 use crate::context::Context;
@@ -34,6 +34,19 @@ pub fn prepare(module: &mut Module) {
         });
     }
     debug_verify(module, "prepare");
+}
+
+/// Like [`prepare`], but locals stay in memory for a debugger to show, unless a gradient needs them as values.
+pub fn prepare_for_stepping(module: &mut Module) {
+    let functions = module.reachable_functions();
+    let needs_values = |function: &Function| {
+        function.all_insts().into_iter().any(|inst| matches!(function[inst].op, Op::Gradient | Op::GradLight))
+    };
+    if functions.iter().any(|&id| needs_values(&module.functions[id])) {
+        prepare(module);
+    } else {
+        precise::spread(module, &functions);
+    }
 }
 
 /// Spreads constants, across calls too, and removes the branches, loops, code, functions and bindings that this leaves

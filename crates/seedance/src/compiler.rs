@@ -31,6 +31,7 @@ pub struct Compiler {
     pub(crate) target_env: VulkanVersion,
     pub(crate) spirv_version: Option<SpirvVersion>,
     pub(crate) debug_info: bool,
+    pub(crate) line_tables_only: bool,
     pub(crate) validation: Validation,
     pub(crate) verdicts: Option<Arc<crate::project::Verdicts>>,
     pub(crate) warnings: Warnings,
@@ -152,9 +153,16 @@ impl Compiler {
         Self { optimization, ..self }
     }
 
-    /// Puts the source, its file names and its line numbers in the module.
+    /// Puts the source, its file names and its line numbers in the module. Without optimization it also describes
+    /// functions, scopes and variables for a debugger, for which a device before Vulkan 1.3 needs
+    /// `VK_KHR_shader_non_semantic_info`.
     pub fn debug_info(self, debug_info: bool) -> Self {
         Self { debug_info, ..self }
+    }
+
+    /// Limits [`debug_info`](Self::debug_info) to the source, names and lines, which ask nothing of the device.
+    pub fn line_tables_only(self, line_tables_only: bool) -> Self {
+        Self { line_tables_only, ..self }
     }
 
     /// Defines a macro, or gives one that was defined here a new value. It may have parameters: `SQUARE(x)`.

@@ -28,7 +28,7 @@ fn refusal(name: &str) -> Option<&'static str> {
 /// Whether `name` is of one of glslc's families of long flags. A misspelt one counts, so that it is reported whole.
 fn has_one_dash(name: &str) -> bool {
     let is_feature = name.starts_with('f') && name.contains('-');
-    is_feature || name.starts_with(['O', 'M', 'W']) || matches!(name, "std" | "mfmt")
+    is_feature || name.starts_with(['O', 'M', 'W']) || matches!(name, "std" | "mfmt" | "gline-tables-only")
 }
 
 /// What stands between the first dash and any `=`.

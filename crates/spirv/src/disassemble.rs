@@ -8,7 +8,7 @@ use std::fmt;
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{GlslStd450Op, Op, Word};
+use spirv::{Op, Word};
 
 /// The column of the opcodes.
 const INDENT: usize = 15;
@@ -126,7 +126,7 @@ struct Printer {
     taken: FxHashSet<String>,
     /// How literals are spelt, for each numeric type and each value of one.
     numbers: FxHashMap<Word, Number>,
-    glsl_set: Option<Word>,
+    sets: FxHashMap<Word, String>,
     constant_operations: FxHashSet<Word>,
 }
 
@@ -137,9 +137,9 @@ impl Printer {
         let id = inst.result_id.unwrap_or(0);
         let name = match (inst.class.opcode, &inst.operands[..]) {
             (Op::Name, [IdRef(target), LiteralString(name)]) => return self.name(*target, name),
-            (Op::ExtInstImport, [LiteralString(set)]) if set == "GLSL.std.450" => {
-                self.glsl_set = Some(id);
-                "glsl".into()
+            (Op::ExtInstImport, [LiteralString(set)]) => {
+                self.sets.insert(id, set.clone());
+                if set == "GLSL.std.450" { "glsl".into() } else { "set".into() }
             }
             (Op::TypeVoid, _) => "void".into(),
             (Op::TypeBool, _) => "bool".into(),
@@ -217,10 +217,30 @@ impl Printer {
             Operand::LiteralBit32(bits) => literal(bits.into()),
             Operand::LiteralBit64(bits) => literal(bits),
             Operand::LiteralString(ref string) => format!("\"{}\"", string.replace('\\', "\\\\").replace('"', "\\\"")),
-            Operand::LiteralExtInstInteger(number) if first == self.glsl_set => {
-                GlslStd450Op::from_u32(number).map_or_else(|| number.to_string(), |op| format!("{op:?}"))
+            Operand::LiteralExtInstInteger(number) => {
+                let set = first.and_then(|set| self.sets.get(&set));
+                set.and_then(|set| extended_name(set, number)).unwrap_or_else(|| number.to_string())
             }
             _ => operand.disassemble(),
         }
+    }
+}
+
+/// The name of an instruction in an extended set.
+fn extended_name(set: &str, number: u32) -> Option<String> {
+    fn name(op: Option<impl fmt::Debug>) -> Option<String> {
+        op.map(|op| format!("{op:?}"))
+    }
+    match set {
+        "GLSL.std.450" => name(spirv::GlslStd450Op::from_u32(number)),
+        "NonSemantic.Shader.DebugInfo.100" => name(spirv::NonsemanticShaderDebuginfo100Op::from_u32(number)),
+        "NonSemantic.DebugPrintf" => name(spirv::NonsemanticDebugprintfOp::from_u32(number)),
+        "SPV_AMD_gcn_shader" => name(spirv::SpvAmdGcnShaderOp::from_u32(number)),
+        "SPV_AMD_shader_ballot" => name(spirv::SpvAmdShaderBallotOp::from_u32(number)),
+        "SPV_AMD_shader_explicit_vertex_parameter" => {
+            name(spirv::SpvAmdShaderExplicitVertexParameterOp::from_u32(number))
+        }
+        "SPV_AMD_shader_trinary_minmax" => name(spirv::SpvAmdShaderTrinaryMinmaxOp::from_u32(number)),
+        _ => None,
     }
 }

@@ -20,6 +20,8 @@ pub enum DebugInfo<'a> {
     Names,
     /// Those, with the text of the source and the line of each instruction.
     Full(&'a dyn Sources),
+    /// Those, with the functions, scopes and variables that a debugger steps through.
+    Stepping(&'a dyn Sources),
 }
 
 /// What `#version` said.
@@ -56,4 +58,6 @@ pub struct SourceLine {
     pub file: usize,
     /// From 1.
     pub line: u32,
+    /// In bytes from the start of the file.
+    pub offset: usize,
 }

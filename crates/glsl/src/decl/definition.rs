@@ -22,7 +22,7 @@ impl Checker<'_> {
         let results = signature.map(|id| self.functions[id].result_types().to_vec()).unwrap_or_default();
         let outer =
             std::mem::replace(&mut self.body, Body::new(Function::new(Some(name.name), results, name.span), signature));
-        self.scoped(|checker| {
+        self.scoped(self.tree.stmts[body].span, |checker| {
             for (ident, param) in params {
                 let variable = param.and_then(|param| {
                     checker.bind_parameter(ident.unwrap_or(Ident { span: param.span, ..name }), param)

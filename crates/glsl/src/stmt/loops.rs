@@ -42,8 +42,9 @@ impl Checker<'_> {
     /// which cannot break, so it sets a flag that the next round starts by testing.
     pub(super) fn do_while(&mut self, statement: StmtId, condition: ExprId, hint: InstFlags, span: Span) {
         let (body, is_continued) = self.in_new_block(span, |checker| {
-            let is_continued =
-                checker.loop_body(|checker| checker.scoped(|checker| checker.statement_in_this_scope(statement)));
+            let is_continued = checker.loop_body(|checker| {
+                checker.scoped(checker.tree.stmts[statement].span, |checker| checker.statement_in_this_scope(statement))
+            });
             if !is_continued && let Ok(goes_on) = checker.condition(condition) {
                 checker.break_unless(goes_on.value, span);
             }

@@ -26,13 +26,13 @@ impl Checker<'_> {
             StmtKind::Empty => {}
             StmtKind::Expr(expr) => self.expression_statement(expr),
             StmtKind::Decl(decl) => self.declaration(decl),
-            StmtKind::Block(statements) => self.scoped(|checker| checker.statements(statements)),
+            StmtKind::Block(statements) => self.scoped(span, |checker| checker.statements(statements)),
             StmtKind::If { condition, then, otherwise } => self.if_statement(condition, then, otherwise, hint, span),
             StmtKind::Switch { selector, body } => self.switch(selector, body, hint, span),
             StmtKind::While { condition, body } => {
-                self.scoped(|checker| checker.test_first_loop(Some(condition), None, body, hint, span))
+                self.scoped(span, |checker| checker.test_first_loop(Some(condition), None, body, hint, span))
             }
-            StmtKind::For { init, condition, step, body } => self.scoped(|checker| {
+            StmtKind::For { init, condition, step, body } => self.scoped(span, |checker| {
                 checker.statement(init);
                 checker.test_first_loop(condition, step, body, hint, span);
             }),
@@ -91,7 +91,7 @@ impl Checker<'_> {
         let [(then, then_goes_on), (otherwise, otherwise_goes_on)] = [Some(then), otherwise].map(|arm| {
             self.in_new_block(span, |checker| {
                 if let Some(arm) = arm {
-                    checker.scoped(|checker| checker.statement_in_this_scope(arm));
+                    checker.scoped(checker.tree.stmts[arm].span, |checker| checker.statement_in_this_scope(arm));
                 }
                 checker.close_block(Terminator::Yield, span)
             })

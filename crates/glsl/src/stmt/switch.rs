@@ -21,7 +21,8 @@ impl Checker<'_> {
         let selector = self.selector(selector);
         self.body.targets.push(Target::Switch);
         let statements = &self.tree.stmt_lists[body];
-        let mut cases = self.scoped(|checker| checker.cases(statements, selector.map(|selector| selector.ty), span));
+        let mut cases =
+            self.scoped(span, |checker| checker.cases(statements, selector.map(|selector| selector.ty), span));
         self.body.targets.pop();
         if cases.iter().map(|case| case.values.len()).sum::<usize>() > MAX_CASES {
             self.report(codes::LIMIT.at(span, format!("a switch may have at most {MAX_CASES} cases")));

@@ -19,6 +19,7 @@ impl Session<'_> {
     pub(crate) fn emit(&mut self, module: &Module, dialect: Dialect) -> Option<Vec<u32>> {
         let sources = self.options.debug_info.then(|| DebugSources::new(&self.sources));
         let debug = match &sources {
+            Some(sources) if self.options.is_for_stepping() => DebugInfo::Stepping(sources),
             Some(sources) => DebugInfo::Full(sources),
             None if self.options.optimization == Optimization::None => DebugInfo::Names,
             None => DebugInfo::None,
@@ -88,6 +89,10 @@ impl spirv::Sources for DebugSources<'_> {
     fn locate(&self, span: Span) -> Option<SourceLine> {
         let (id, bytes) = self.map.file_range(span.before())?;
         let file = self.map.file(id);
-        Some(SourceLine { file: *self.indices.get(file.name())?, line: file.line_index(bytes.start) as u32 + 1 })
+        Some(SourceLine {
+            file: *self.indices.get(file.name())?,
+            line: file.line_index(bytes.start) as u32 + 1,
+            offset: bytes.start,
+        })
     }
 }

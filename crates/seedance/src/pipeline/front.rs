@@ -107,7 +107,11 @@ impl Session<'_> {
         if self.options.nan_clamp {
             seedance_passes::nan_clamp(&mut module);
         }
-        seedance_passes::prepare(&mut module);
+        if self.options.is_for_stepping() {
+            seedance_passes::prepare_for_stepping(&mut module);
+        } else {
+            seedance_passes::prepare(&mut module);
+        }
         Some(Unit { module, dialect, stack })
     }
 

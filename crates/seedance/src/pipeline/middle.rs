@@ -20,6 +20,10 @@ impl Compiler {
         }
     }
 
+    pub(super) fn is_for_stepping(&self) -> bool {
+        self.debug_info && !self.line_tables_only && self.goal().is_none()
+    }
+
     pub(super) fn unused_bindings(&self) -> UnusedBindings {
         if self.preserve_bindings { UnusedBindings::Preserve } else { UnusedBindings::Drop }
     }

@@ -271,7 +271,7 @@ impl Sources for TwoFiles {
     }
 
     fn locate(&self, _: Span) -> Option<SourceLine> {
-        Some(SourceLine { file: 1, line: 1 })
+        Some(SourceLine { file: 1, line: 1, offset: 0 })
     }
 }
 

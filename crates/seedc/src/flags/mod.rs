@@ -46,9 +46,12 @@ pub(crate) struct CompileFlags {
     /// Do not optimize (the default)
     #[arg(long = "O0")]
     _unoptimized: bool,
-    /// Put the source and its line numbers in the module
+    /// Put the source in the module, and without -O what a debugger needs to step through it
     #[arg(short = 'g')]
     debug_info: bool,
+    /// Put only the source, its names and its line numbers in the module
+    #[arg(long = "gline-tables-only")]
+    line_tables_only: bool,
     /// Show no warnings
     #[arg(short = 'w')]
     ignore_warnings: bool,
@@ -119,7 +122,8 @@ impl CompileFlags {
         let mut compiler = Compiler::new()
             .target_env(self.target_env.unwrap_or_default())
             .optimization(self.optimization())
-            .debug_info(self.debug_info)
+            .debug_info(self.debug_info || self.line_tables_only)
+            .line_tables_only(self.line_tables_only)
             .relaxed(self.relaxed)
             .auto_bind_uniforms(self.auto_bind_uniforms)
             .auto_map_locations(self.auto_map_locations)

@@ -64,6 +64,7 @@ fn is_float_arithmetic(op: Op) -> bool {
 impl Writer<'_> {
     /// Starts a function's code in the block `label`, which the caller writes.
     pub(super) fn begin_body(&mut self, label: Id) {
+        self.stepping.begin_block();
         let cursor = &mut self.cursor;
         (cursor.label, cursor.variable_count, cursor.written_line) = (label, 0, None);
     }
@@ -74,7 +75,7 @@ impl Writer<'_> {
             return self.constant_op(op, ty, operands);
         }
         self.check(Limit::WORDS, 3 + operands.len());
-        self.open();
+        self.open(op);
         let id = self.new_id();
         self.cursor.code.inst(op, &[ty, id], operands);
         self.cursor.last_result = id;
@@ -93,7 +94,7 @@ impl Writer<'_> {
     /// An instruction without a result.
     pub(super) fn effect(&mut self, op: Op, operands: &[Id]) {
         self.check(Limit::WORDS, 1 + operands.len());
-        self.open();
+        self.open(op);
         self.cursor.code.inst(op, operands, &[]);
     }
 
@@ -106,9 +107,9 @@ impl Writer<'_> {
         id
     }
 
-    /// Writes what must come before the next instruction.
+    /// Writes what must come before the instruction `next`.
     #[inline]
-    fn open(&mut self) {
+    pub(super) fn open(&mut self, next: Op) {
         if let Some(arm) = self.cursor.pending {
             let label = self.new_id();
             self.cursor.code[arm.operand] = label;
@@ -118,9 +119,13 @@ impl Writer<'_> {
             self.cursor.code.inst(Op::Line, &[file, line, 0], &[]);
             self.cursor.written_line = self.cursor.line;
         }
+        if self.stepping.is_on() && next != Op::Phi {
+            self.announce_step();
+        }
     }
 
     pub(super) fn start(&mut self, label: Id) {
+        self.stepping.begin_block();
         let cursor = &mut self.cursor;
         cursor.code.inst(Op::Label, &[label], &[]);
         (cursor.label, cursor.is_merge, cursor.pending, cursor.written_line) = (label, false, None, None);
@@ -201,7 +206,7 @@ impl Writer<'_> {
 
     /// The label of this block, which is then written even if it stays empty.
     pub(super) fn label(&mut self) -> Id {
-        self.open();
+        self.open(Op::Phi);
         self.cursor.label
     }
 

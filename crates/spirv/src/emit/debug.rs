@@ -5,20 +5,20 @@ use seedance_source::{Name, Span};
 use spirv::{Op, SourceLanguage};
 
 use super::{Id, Writer};
-use crate::DebugInfo;
+use crate::{DebugInfo, SourceLine};
 
 /// A file's id and a line in it.
 pub(super) type Line = (Id, u32);
 
 /// As much of the start of `text` as a string literal may hold, and the rest.
-fn split_literal(text: &str) -> (&str, &str) {
+pub(super) fn split_literal(text: &str) -> (&str, &str) {
     const MOST_BYTES: usize = 65_535;
     let end = (0..=text.len().min(MOST_BYTES)).rfind(|&end| text.is_char_boundary(end));
     text.split_at(end.unwrap_or(0))
 }
 
 /// A NUL would end the literal.
-fn without_nul(text: &str) -> String {
+pub(super) fn without_nul(text: &str) -> String {
     text.replace('\0', " ")
 }
 
@@ -30,11 +30,10 @@ impl Writer<'_> {
         let files = match self.options.debug {
             DebugInfo::None => return,
             DebugInfo::Names => return self.debug.inst(Op::Source, &[language, version], &[]),
-            DebugInfo::Full(sources) => sources.files(),
+            DebugInfo::Full(sources) | DebugInfo::Stepping(sources) => sources.files(),
         };
         for file in &files {
-            let id = self.new_id();
-            self.debug.inst_with_string(Op::String, &[id], split_literal(&without_nul(file.name)).0, &[]);
+            let id = self.string(split_literal(&without_nul(file.name)).0);
             self.files.push(id);
         }
         for (file, &id) in files.iter().zip(&self.files) {
@@ -46,13 +45,26 @@ impl Writer<'_> {
                 self.debug.inst_with_string(Op::SourceContinued, &[], part, &[]);
             }
         }
+        if let DebugInfo::Stepping(_) = self.options.debug {
+            self.begin_stepping(&files, language);
+        }
+    }
+
+    /// An `OpString`. `text` holds no NUL, and fits in a literal.
+    pub(super) fn string(&mut self, text: &str) -> Id {
+        let id = self.new_id();
+        self.strings.inst_with_string(Op::String, &[id], text, &[]);
+        id
     }
 
     #[inline]
-    pub(super) fn line_of(&self, span: Span) -> Option<Line> {
-        let DebugInfo::Full(sources) = self.options.debug else { return None };
-        let place = if span.is_none() { None } else { sources.locate(span) }?;
-        Some((*self.files.get(place.file)?, place.line))
+    pub(super) fn place_of(&self, span: Span) -> Option<SourceLine> {
+        let (DebugInfo::Full(sources) | DebugInfo::Stepping(sources)) = self.options.debug else { return None };
+        if span.is_none() { None } else { sources.locate(span).filter(|place| place.file < self.files.len()) }
+    }
+
+    pub(super) fn line_of(&self, place: SourceLine) -> Line {
+        (self.files[place.file], place.line)
     }
 
     pub(super) fn name(&mut self, id: Id, name: Option<Name>) {

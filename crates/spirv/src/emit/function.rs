@@ -60,7 +60,10 @@ impl FunctionWriter<'_, '_> {
         let (ty, id) = (self.writer.intern(Spv::TypeFunction, None, &signature), self.writer.new_id());
         self.writer.function_ids[handle] = id;
         self.writer.name(id, if handle == entry.function { Some(entry.name) } else { function.name });
-        if let Some((file, line)) = self.writer.line_of(function.span) {
+        if self.writer.stepping.is_on() {
+            self.writer.describe_function(id, function, handle == entry.function);
+        }
+        if let Some((file, line)) = self.writer.place_of(function.span).map(|place| self.writer.line_of(place)) {
             self.writer.functions.inst(Spv::Line, &[file, line, 0], &[]);
         }
         self.writer.functions.inst(Spv::Function, &[signature[0], id, FunctionControl::NONE.bits(), ty], &[]);
@@ -140,8 +143,11 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn locate(&mut self, inst: Inst) {
         let InstData { flags, span, .. } = self.function[inst];
         (self.writer.flags, self.writer.span, self.writer.cursor.last_result) = (flags, span, 0);
-        if let Some(line) = self.writer.line_of(span) {
-            self.writer.cursor.line = Some(line);
+        if let Some(place) = self.writer.place_of(span) {
+            self.writer.cursor.line = Some(self.writer.line_of(place));
+            if self.writer.stepping.is_on() {
+                self.writer.step_to(place);
+            }
         }
     }
 

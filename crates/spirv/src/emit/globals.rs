@@ -76,6 +76,9 @@ impl Writer<'_> {
             self.decorate_payload(id, global);
         }
         self.decorate_global(id, global);
+        if self.stepping.is_on() {
+            self.describe_global(id, global);
+        }
         id
     }
 

@@ -212,6 +212,9 @@ impl FunctionWriter<'_, '_> {
         let ty = self.pointee(result).1;
         let id = self.writer.variable(ty);
         self.writer.name(id, name);
+        if let Some(name) = name.filter(|_| self.writer.stepping.is_on()) {
+            self.writer.describe_local(id, name, ty);
+        }
         if self.writer.flags.contains(InstFlags::RELAXED) && self.writer.has_precision(ty) {
             self.writer.decorate(id, Decoration::RelaxedPrecision, &[]);
         }

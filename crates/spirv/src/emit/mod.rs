@@ -22,6 +22,7 @@ mod narrow;
 mod operations;
 mod rays_and_meshes;
 mod section;
+mod stepping;
 mod types;
 mod usage;
 
@@ -36,6 +37,7 @@ use self::capabilities::Requirements;
 use self::form::Form;
 use self::limits::Limit;
 use self::section::{Declarations, Section};
+use self::stepping::Stepping;
 use crate::{EmitOptions, SpirvVersion, codes};
 
 /// Zero is no id.
@@ -106,6 +108,7 @@ struct Writer<'a> {
     global_ids: SideTable<GlobalId, Id>,
     function_ids: SideTable<FunctionId, Id>,
 
+    strings: Section,
     debug: Section,
     annotations: Section,
     declarations: Declarations,
@@ -113,6 +116,7 @@ struct Writer<'a> {
     /// The variables of the function being written, which must come before its code.
     variables: Section,
     cursor: Cursor,
+    stepping: Stepping,
 }
 
 impl<'a> Writer<'a> {
@@ -137,12 +141,14 @@ impl<'a> Writer<'a> {
             constant_ids: SideTable::with_len(module.constants.handles().len()),
             global_ids: SideTable::with_len(module.globals.len()),
             function_ids: SideTable::with_len(module.functions.len()),
+            strings: Section::default(),
             debug: Section::roomy(),
             annotations: Section::roomy(),
             declarations: Declarations::new(),
             functions: Section::default(),
             variables: Section::default(),
             cursor: Cursor::default(),
+            stepping: Stepping::default(),
         }
     }
 
@@ -172,7 +178,7 @@ impl<'a> Writer<'a> {
 
     fn assemble(&self, entry: &Section) -> Vec<u32> {
         const PREAMBLE: usize = 64;
-        let rest = [entry, &self.debug, &self.annotations, &self.declarations.section, &self.functions];
+        let rest = [entry, &self.strings, &self.debug, &self.annotations, &self.declarations.section, &self.functions];
         let mut all = Section::with_capacity(PREAMBLE + rest.iter().map(|section| section.len()).sum::<usize>());
         let version = 1 << 16 | u32::from(self.options.target.spirv.minor()) << 8;
         all.append(&[spirv::MAGIC_NUMBER, version, GENERATOR, self.bound, 0]);

@@ -96,7 +96,7 @@ impl Sources for TwoFiles {
     }
 
     fn locate(&self, span: Span) -> Option<SourceLine> {
-        Some(SourceLine { file: span.start.0 as usize % 2, line: span.start.0 })
+        Some(SourceLine { file: span.start.0 as usize % 2, line: span.start.0, offset: 0 })
     }
 }
 

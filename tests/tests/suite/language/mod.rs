@@ -1,5 +1,6 @@
 //! Core GLSL: what it computes, what it accepts, and what it says of mistakes.
 
+mod debugging;
 mod diagnostics;
 mod images;
 mod opengl;

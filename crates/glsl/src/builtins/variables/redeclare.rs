@@ -36,7 +36,7 @@ impl Checker<'_> {
         };
         self.restrict(
             qualified,
-            self.allowed_on_varyings(space) - Allowed::PLACEMENT | its_own,
+            (self.allowed_on_varyings(space) - Allowed::PLACEMENT) | its_own,
             "this built-in variable",
         );
         self.check_same_built_in_type(known, ty, ident.span)?;

@@ -133,23 +133,22 @@ impl Linter<'_> {
         let mut pending: std::collections::VecDeque<_> =
             sources.map(|(&source, &cell)| (cell, Cause { source, condition: None })).collect();
         let mut causes = vec![None; graph.nodes.node_count()];
-        while let Some((id, mut cause)) = pending.pop_front() {
+        while let Some((id, cause)) = pending.pop_front() {
             let node = &graph.nodes[id];
             if node.fact != Fact::Varying && node.role != Role::Handover || causes[id.index()].is_some() {
                 continue;
             }
-            if let Some(Subject::Condition(span)) = node.subject {
-                cause.condition = Some(span);
-            }
             causes[id.index()] = Some(cause);
             for edge in graph.dependents(id).filter(|&edge| graph.is_needed(edge)) {
-                // Under a divergent branch a value may still be the same for all that take it, until they rejoin others.
                 let target = &graph.nodes[edge.target()];
-                let is_value = matches!(target.role, Role::Computed(_) | Role::Copy)
-                    || target.role == Role::Opaque && target.width > 0;
-                if !(is_value && *edge.weight() == Edge::Control) {
-                    pending.push_back((edge.target(), cause));
-                }
+                let is_store = target.origin.is_some_and(|(it, inst)| module.functions[it].results(inst).is_empty());
+                let condition = match (*edge.weight(), target.role, target.subject) {
+                    // Under a divergent branch a value may be the same for all that take it, until they rejoin others.
+                    (Edge::Control, Role::Computed(_) | Role::Copy | Role::Opaque, _) if !is_store => continue,
+                    (Edge::Value(_), _, Some(Subject::Condition(span))) => Some(span),
+                    _ => cause.condition,
+                };
+                pending.push_back((edge.target(), Cause { condition, ..cause }));
             }
         }
         causes

@@ -34,7 +34,9 @@ pub use image::{Dim, ImageAction, ImageFormat, ImageOp, ImageOperands, ImageType
 pub use intrinsic::Intrinsic;
 pub use layout::{Extent, Layout, Packing};
 pub use math::{Math, MathResults};
-pub use module::{BuiltIn, Decorations, EntryPoint, FunctionId, Global, GlobalId, Mode, Module, Qualities, Stage};
+pub use module::{
+    BuiltIn, Decorations, EntryPoint, FunctionId, Global, GlobalId, LOOSE_UNIFORMS, Mode, Module, Qualities, Stage,
+};
 pub use numeric::{Numeric, Scalar};
 pub use op::{
     AtomicOp, Axis, Effects, Granularity, InterpolateAt, Lanes, MemoryKinds, MemoryScope, Op, Terminator, Vote,

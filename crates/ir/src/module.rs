@@ -6,6 +6,9 @@ pub use spirv::BuiltIn;
 use crate::named::named_enum;
 use crate::{Constant, Constants, Function, Op, Packing, Space, Type, Types, Value, ValueKind};
 
+/// The block that holds OpenGL's uniforms outside blocks. No shader can declare this name itself.
+pub const LOOSE_UNIFORMS: &str = "gl_DefaultUniformBlock";
+
 seedance_source::handle! {
     pub struct GlobalId;
     pub struct FunctionId;

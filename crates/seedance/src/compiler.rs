@@ -64,7 +64,7 @@ impl Compiler {
         self.check_pipeline(std::slice::from_ref(source))
     }
 
-    /// Compiles the stages of one pipeline together, and gives them in the order in which they run.
+    /// Compiles the stages of one pipeline together, and gives a shader for each of `sources`, in their order.
     ///
     /// Each stage's inputs must match the outputs before it. An output that the next stage makes no use of goes, with
     /// the work behind it. Bindings and locations that the compiler chooses are matched by name, and loose uniforms
@@ -86,7 +86,11 @@ impl Compiler {
     /// # Ok::<(), seedance::Error>(())
     /// ```
     pub fn compile_pipeline(&self, sources: &[Source]) -> Result<Vec<Shader>, Error> {
-        Stages::compile(self, Checked::all(self, sources)?)
+        let checked = Checked::all(self, sources)?;
+        let order: Vec<_> = checked.iter().map(Checked::stage).collect();
+        let mut shaders = Stages::compile(self, checked)?;
+        shaders.sort_by_key(|shader| order.iter().position(|&stage| stage == shader.stage()));
+        Ok(shaders)
     }
 
     /// Like [`check`](Self::check), for the stages of one pipeline and for how they fit together.

@@ -1,6 +1,7 @@
 //! From GLSL to values and pixels. One binary, because each would link the whole compiler.
 
 mod examples;
+mod graph;
 mod interpreter;
 mod language;
 mod library;

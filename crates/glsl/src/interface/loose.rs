@@ -1,16 +1,13 @@
 //! OpenGL's uniforms outside blocks, which are gathered in one std140 block.
 
 use seedance_grammar::ast::{Declarator, Ident};
-use seedance_ir::{Constant, Decorations, Member, Packing, Space, Type};
+use seedance_ir::{Constant, Decorations, LOOSE_UNIFORMS, Member, Packing, Space, Type};
 use seedance_source::Span;
 
 use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::{Allowed, Qualified, Variable, VariableId};
 use crate::types::Members;
-
-/// No shader can declare this name itself.
-const BLOCK_NAME: &str = "gl_DefaultUniformBlock";
 
 impl Checker<'_> {
     pub(super) fn loose_uniform(
@@ -72,7 +69,7 @@ impl Checker<'_> {
     pub(super) fn finish_loose_uniforms(&mut self) {
         let Some((block, members)) = &mut self.interface.loose else { return };
         let (block, members) = (*block, Members { list: std::mem::take(members), is_damaged: false });
-        let (name, span) = (self.module.names.intern(BLOCK_NAME), self.module.globals[block].span);
+        let (name, span) = (self.module.names.intern(LOOSE_UNIFORMS), self.module.globals[block].span);
         if let Ok(ty) = self.add_struct(Some(Ident { name, span: Span::NONE }), members, true, span) {
             let _ = self.check_size(ty, Packing::Std140, span);
             self.module.globals[block].set_type(&mut self.module.types, ty);

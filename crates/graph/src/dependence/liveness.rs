@@ -13,6 +13,21 @@ impl Graph {
         self.nodes.node_weights_mut().zip(live).for_each(|(node, is_live)| node.is_live = is_live);
     }
 
+    /// The live nodes, and those that a live constant was folded from: they are gone too, but not without effect.
+    pub(crate) fn counting(&self) -> Vec<bool> {
+        let live = self.nodes.node_indices().filter(|&node| self.nodes[node].is_live);
+        self.closure(live, |node| self.dependences(node).filter(|&it| self.feeds_constant(it)).map(|it| it.source()))
+    }
+
+    /// Whether the target of `edge` would need its source even if it were a constant.
+    fn feeds_constant(&self, edge: EdgeReference<'_, Edge>) -> bool {
+        match self.nodes[edge.source()].fact {
+            Fact::Constant(_) => true,
+            Fact::Varying => *edge.weight() == Edge::Control,
+            Fact::Unreached => false,
+        }
+    }
+
     /// Whether pruning leaves `edge`.
     pub(crate) fn is_needed(&self, edge: EdgeReference<'_, Edge>) -> bool {
         self.nodes[edge.target()].is_live && self.matters(edge)

@@ -1,7 +1,7 @@
 //! Gives the stages one block of loose uniforms: all of theirs, in order of stage and then of declaration.
 
 use rustc_hash::FxHashMap;
-use seedance_ir::{GlobalId, Member, Module, Op, Space, StructType};
+use seedance_ir::{GlobalId, LOOSE_UNIFORMS, Member, Module, Op, StructType};
 
 use super::import::{Importer, same_type};
 use super::{Finding, link_name};
@@ -9,12 +9,7 @@ use crate::codes;
 use crate::describe::{stage_name, type_name};
 
 pub(crate) fn find_loose_block(module: &Module) -> Option<GlobalId> {
-    // The front end gives it a name that no shader can.
-    let is_loose = |&id: &GlobalId| {
-        let name = link_name(module, id);
-        module.globals[id].space == Space::Uniform && (name.is_empty() || name.starts_with("gl_"))
-    };
-    module.globals.handles().find(is_loose)
+    module.globals.handles().find(|&id| link_name(module, id) == LOOSE_UNIFORMS)
 }
 
 fn definition(module: &Module, block: GlobalId) -> &StructType {

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::View;
 
-const COLUMN_GAP: f32 = 56.0;
+/// The gap after a column is wider where its edges have far to climb.
+const COLUMN_GAPS: (f32, f32) = (44.0, 150.0);
+const STEEPEST: f32 = 4.0;
 const ROW_GAP: f32 = 9.0;
 const LANE_HEIGHT: f32 = 2.0;
 const SWEEPS: usize = 24;
@@ -48,7 +50,7 @@ impl Layout {
         let mut columns = vec![Vec::new(); layout.slots.iter().map(|slot| slot.column + 1).max().unwrap_or(0)];
         layout.slots.iter().enumerate().for_each(|(index, slot)| columns[slot.column].push(index));
         layout.place_rows(&mut columns, &links);
-        layout.place_columns(&columns);
+        layout.place_columns(&columns, &links);
         layout
     }
 
@@ -127,12 +129,15 @@ impl Layout {
     }
 
     /// The nodes of a column are equally wide, so that no edge passes behind one.
-    fn place_columns(&mut self, columns: &[Vec<usize>]) {
-        let mut x = 0.0;
-        for column in columns.iter().filter(|column| !column.is_empty()) {
+    fn place_columns(&mut self, columns: &[Vec<usize>], links: &[(usize, usize)]) {
+        let (mut x, mut gaps) = (0.0, vec![COLUMN_GAPS.0; columns.len()]);
+        for (left, right) in links.iter().map(|&(left, right)| (self.slots[left], self.slots[right])) {
+            gaps[left.column] = ((left.y - right.y).abs() / STEEPEST).clamp(gaps[left.column], COLUMN_GAPS.1);
+        }
+        for (column, gap) in columns.iter().zip(gaps).filter(|(column, _)| !column.is_empty()) {
             let width = column.iter().map(|&slot| self.slots[slot].width).fold(0.0, f32::max);
             column.iter().for_each(|&slot| (self.slots[slot].x, self.slots[slot].width) = (x, width));
-            (self.width, x) = (x + width, x + width + COLUMN_GAP);
+            (self.width, x) = (x + width, x + width + gap);
         }
     }
 }

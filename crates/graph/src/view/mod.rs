@@ -60,12 +60,13 @@ pub struct View {
     pub pruned: Vec<Location>,
 }
 
-/// One stage's module is as `set::apply` leaves it with [`Replaced::Shown`](crate::set::Replaced::Shown).
+/// The modules are as `set::apply` leaves them with [`Replaced::Shown`](crate::set::Replaced::Shown).
 pub fn view(mut modules: Vec<Module>, sources: &[&SourceMap], links: &[Link], settings: &[Setting]) -> View {
     calls::separate_all(&mut modules);
     let graph = Graph::analyze(&mut modules, links);
-    let mut subjects = nodes::Subjects::find(&graph, &modules, sources, settings);
-    let edges = project::edges(&graph, &modules, &mut subjects);
+    let counts = graph.counting();
+    let mut subjects = nodes::Subjects::find(&graph, &counts, &modules, sources, settings);
+    let edges = project::edges(&graph, &counts, &modules, &mut subjects);
     let mut shown = DiGraph::new();
     for node in subjects.nodes {
         shown.add_node(node);
@@ -76,10 +77,10 @@ pub fn view(mut modules: Vec<Module>, sources: &[&SourceMap], links: &[Link], se
         shown.add_edge(
             from,
             to,
-            ViewEdge { is_control, is_prunable: !is_needed || is_control && shown[from].is_const },
+            ViewEdge { is_control, is_prunable: !is_needed || shown[from].is_pruned || shown[to].is_pruned },
         );
     }
-    View { graph: shown, pruned: spans::pruned(&graph, &modules, sources) }
+    View { graph: shown, pruned: spans::pruned(&graph, &counts, &modules, sources) }
 }
 
 impl View {

@@ -19,7 +19,13 @@ pub(super) struct Subjects {
 }
 
 impl Subjects {
-    pub(super) fn find(graph: &Graph, modules: &[Module], sources: &[&SourceMap], settings: &[Setting]) -> Self {
+    pub(super) fn find(
+        graph: &Graph,
+        counts: &[bool],
+        modules: &[Module],
+        sources: &[&SourceMap],
+        settings: &[Setting],
+    ) -> Self {
         let (mut groups, mut positions) = (Vec::<(usize, Subject, Vec<NodeId>)>::new(), FxHashMap::default());
         for id in graph.nodes.node_indices() {
             let node = &graph.nodes[id];
@@ -35,7 +41,7 @@ impl Subjects {
         let describers: Vec<_> = (modules.iter().zip(sources))
             .map(|(module, sources)| {
                 let settings = settings.iter().map(|setting| (setting, Targets::find(module, &setting.name))).collect();
-                Describer { graph, module, sources, settings }
+                Describer { graph, counts, module, sources, settings }
             })
             .collect();
         let mut subjects = Self { nodes: Vec::new(), of_node: vec![None; graph.nodes.node_count()] };
@@ -57,6 +63,7 @@ fn is_only_written(graph: &Graph, modules: &[Module], id: NodeId) -> bool {
 
 struct Describer<'a> {
     graph: &'a Graph,
+    counts: &'a [bool],
     module: &'a Module,
     sources: &'a SourceMap,
     settings: Vec<(&'a Setting, Targets)>,
@@ -75,7 +82,9 @@ impl Describer<'_> {
             .iter()
             .rfind(|(_, targets)| tag.is_some() && targets.tag == tag || self.names(targets, subject));
         let is_const = setting.is_some() || constants.is_some();
-        let is_live = nodes().any(|node| node.is_live);
+        // A tagged constant is still part of the result. A constant varying is no longer passed.
+        let is_live = nodes().any(|node| node.is_live)
+            || kind == NodeKind::Value && members.iter().any(|member| self.counts[member.index()]);
         ViewNode {
             name,
             kind,

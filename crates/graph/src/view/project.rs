@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use petgraph::graph::EdgeReference;
 use petgraph::visit::EdgeRef;
 use seedance_ir::Module;
 
 use super::nodes::Subjects;
 use super::{NodeKind, ViewNode};
-use crate::dependence::{Graph, NodeId};
+use crate::dependence::{Edge, Graph, NodeId, Subject};
 
 /// A value that more subjects than this flow into becomes a junction.
 const MOST_SOURCES: usize = 64;
@@ -16,33 +17,21 @@ const MOST_SOURCES: usize = 64;
 type Sources = Vec<(u32, bool)>;
 
 /// Whether each edge, given as its target and its source, survives pruning.
-pub(super) fn edges(graph: &Graph, modules: &[Module], subjects: &mut Subjects) -> BTreeMap<(usize, usize), bool> {
-    let mut sources = vec![Sources::new(); graph.nodes.node_count()];
-    let mut pending: BTreeSet<NodeId> =
-        graph.nodes.node_indices().filter(|it| subjects.of_node[it.index()].is_some()).collect();
-    while let Some(node) = pending.pop_first() {
-        let own = passed_on(subjects, &sources, node);
-        for edge in graph.dependents(node) {
-            let (target, is_needed) = (edge.target(), graph.is_needed(edge));
-            if subjects.of_node[target.index()].is_some() || !add(&mut sources[target.index()], &own, is_needed) {
-                continue;
-            }
-            if sources[target.index()].len() > MOST_SOURCES {
-                sources[target.index()] = Sources::new();
-                subjects.of_node[target.index()] = Some(subjects.nodes.len());
-                subjects.nodes.push(junction(graph, modules, target));
-            }
-            pending.insert(target);
-        }
-    }
-
+pub(super) fn edges(
+    graph: &Graph,
+    counts: &[bool],
+    modules: &[Module],
+    subjects: &mut Subjects,
+) -> BTreeMap<(usize, usize), bool> {
+    let mut projector = Projector { graph, counts, sources: vec![Sources::new(); counts.len()], subjects };
+    projector.spread(modules);
     let mut edges = BTreeMap::new();
     for node in graph.nodes.node_indices() {
-        let Some(to) = subjects.of_node[node.index()] else { continue };
+        let Some(to) = projector.subjects.of_node[node.index()] else { continue };
         for edge in graph.dependences(node) {
-            for (from, is_needed) in passed_on(subjects, &sources, edge.source()) {
+            for (from, survives) in projector.passed_on(edge.source()) {
                 if from as usize != to {
-                    *edges.entry((to, from as usize)).or_default() |= is_needed && graph.is_needed(edge);
+                    *edges.entry((to, from as usize)).or_default() |= survives && projector.survives(edge);
                 }
             }
         }
@@ -50,8 +39,50 @@ pub(super) fn edges(graph: &Graph, modules: &[Module], subjects: &mut Subjects) 
     edges
 }
 
-fn passed_on(subjects: &Subjects, sources: &[Sources], node: NodeId) -> Sources {
-    subjects.of_node[node.index()].map_or_else(|| sources[node.index()].clone(), |own| vec![(own as u32, true)])
+struct Projector<'a> {
+    graph: &'a Graph,
+    counts: &'a [bool],
+    /// The subjects that each node hands on besides its own.
+    sources: Vec<Sources>,
+    subjects: &'a mut Subjects,
+}
+
+impl Projector<'_> {
+    fn spread(&mut self, modules: &[Module]) {
+        let graph = self.graph;
+        let starts = graph.nodes.node_indices().filter(|node| self.subjects.of_node[node.index()].is_some());
+        let mut pending: BTreeSet<NodeId> = starts.collect();
+        while let Some(node) = pending.pop_first() {
+            let own = self.passed_on(node);
+            for edge in graph.dependents(node) {
+                let (target, survives) = (edge.target(), self.survives(edge));
+                let is_subject = self.subjects.of_node[target.index()].is_some();
+                // What is under a constant condition still depends on the conditions around that.
+                let is_bypassed = graph.nodes[target].guard == Some(node)
+                    && graph.nodes[target].constant().is_some()
+                    && matches!(graph.nodes[target].subject, Some(Subject::Condition(_)));
+                if is_subject && !is_bypassed || !add(&mut self.sources[target.index()], &own, survives) {
+                    continue;
+                }
+                if !is_subject && self.sources[target.index()].len() > MOST_SOURCES {
+                    self.sources[target.index()] = Sources::new();
+                    self.subjects.of_node[target.index()] = Some(self.subjects.nodes.len());
+                    self.subjects.nodes.push(junction(graph, modules, target));
+                }
+                pending.insert(target);
+            }
+        }
+    }
+
+    fn survives(&self, edge: EdgeReference<'_, Edge>) -> bool {
+        let is_folded_in = self.counts[edge.target().index()] && self.graph.nodes[edge.source()].constant().is_some();
+        is_folded_in || self.graph.is_needed(edge)
+    }
+
+    fn passed_on(&self, node: NodeId) -> Sources {
+        let own = self.subjects.of_node[node.index()].map(|own| (own as u32, true));
+        self.sources[node.index()].iter().copied().chain(own).collect()
+    }
 }
 
 /// Returns whether `known` changed.

@@ -2,27 +2,16 @@
 
 use std::cmp::Reverse;
 
-use petgraph::visit::EdgeRef;
 use seedance_ir::Module;
 use seedance_source::{Location, SourceMap};
 
-use crate::dependence::{Edge, Fact, Graph, Role};
+use crate::dependence::{Graph, Role};
 
 /// A stretch of text is pruned if it holds the work of some node, and of none that counts in any call or stage.
-pub(super) fn pruned(graph: &Graph, modules: &[Module], sources: &[&SourceMap]) -> Vec<Location> {
-    // What a constant was folded from is gone too, but it is not without effect.
-    let live = graph.nodes.node_indices().filter(|&node| graph.nodes[node].is_live);
-    let counts = graph.closure(live, |node| {
-        let edges = graph.dependences(node).filter(|edge| match graph.nodes[edge.source()].fact {
-            Fact::Constant(_) => true,
-            Fact::Varying => *edge.weight() == Edge::Control,
-            Fact::Unreached => false,
-        });
-        edges.map(|edge| edge.source())
-    });
-
+pub(super) fn pruned(graph: &Graph, counts: &[bool], modules: &[Module], sources: &[&SourceMap]) -> Vec<Location> {
     let mut stretches = Vec::new();
-    for (node, counts) in graph.nodes.node_weights().zip(counts).filter(|(node, _)| !matches!(node.role, Role::Arm(_)))
+    for (node, counts) in
+        graph.nodes.node_weights().zip(counts.iter().copied()).filter(|(node, _)| !matches!(node.role, Role::Arm(_)))
     {
         let Some((function, inst)) = node.origin else { continue };
         let (map, span) = (sources[node.stage], modules[node.stage].functions[function][inst].span);

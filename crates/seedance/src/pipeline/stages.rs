@@ -44,6 +44,10 @@ impl Checked {
         }
     }
 
+    pub(crate) fn stage(&self) -> crate::Stage {
+        crate::reflect::stage(self.unit.module.entry.stage)
+    }
+
     /// Whether setting `name` can change what this shader does. If it cannot in any stage, a pipeline's variants that
     /// differ only in `name` are alike.
     pub(crate) fn is_affected_by(&self, name: &str) -> bool {

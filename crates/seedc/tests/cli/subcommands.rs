@@ -1,4 +1,4 @@
-//! `check`, `reflect`, `explain`, `completions` and the help.
+//! `check`, `reflect`, `graph`, `stats`, `explain`, `completions` and the help.
 
 use serde_json::Value;
 
@@ -41,4 +41,55 @@ fn the_help_spells_flags_as_glslc_does() {
     assert_has(&scratch.prints("--help"), "\n  -fshader-stage=<STAGE> ");
     assert_has(&scratch.prints("check -h"), "\n  -std=<VERSION> ");
     assert_eq!(scratch.prints("--version"), format!("seedc {}\n", env!("CARGO_PKG_VERSION")));
+}
+
+const PIPELINE: [(&str, &str); 2] = [
+    ("a.vert", "#version 450\nlayout(location = 0) out vec2 uv;\nvoid main() { uv = vec2(gl_VertexIndex); }\n"),
+    (
+        "a.frag",
+        "#version 450
+        layout(constant_id = 0) const bool MAPPED = true;
+        layout(binding = 0) uniform sampler2D map;
+        layout(location = 0) in vec2 uv;
+        layout(location = 0) out vec4 color;
+        void main() { color = MAPPED ? texture(map, uv) : vec4(1.0); }",
+    ),
+];
+
+#[test]
+fn set_takes_a_name_and_a_value() {
+    let scratch = Scratch::new(&PIPELINE);
+    assert_has(&scratch.prints("a.frag -S -o - --set MAPPED=true"), "OpImageSample");
+    assert_lacks(&scratch.prints("--set=MAPPED=0 a.frag -S -o -"), "OpImageSample");
+    assert_has(&scratch.fails("a.frag --set MAPPED"), "expected NAME=VALUE");
+    assert_has(&scratch.fails("check a.frag --set MAPED=0"), "did you mean `MAPPED`?");
+}
+
+#[test]
+fn link_writes_each_stage_to_its_own_file() {
+    let scratch = Scratch::new(&PIPELINE);
+    scratch.succeeds("--link -S a.frag a.vert --set MAPPED=0");
+    assert_has(&scratch.text("a.vert.spvasm"), "OpEntryPoint Vertex");
+    assert_lacks(&scratch.text("a.vert.spvasm"), "Location");
+    scratch.write("b.frag", EMPTY);
+    scratch.succeeds("check a.vert b.frag");
+    assert_has(&scratch.says("check --link a.vert b.frag"), "W0803");
+}
+
+#[test]
+fn graph_takes_its_format_from_the_flag_or_the_output() {
+    let scratch = Scratch::new(&PIPELINE);
+    let json: Value = serde_json::from_str(&scratch.prints("graph a.vert a.frag")).unwrap();
+    assert_eq!(json["nodes"][0]["stage"], "vertex");
+    assert!(scratch.prints("graph a.frag --format dot").starts_with("digraph"));
+    scratch.succeeds("graph a.frag -o a.svg");
+    assert!(scratch.text("a.svg").starts_with("<svg"));
+}
+
+#[test]
+fn stats_shows_the_difference_that_set_makes() {
+    let scratch = Scratch::new(&PIPELINE);
+    assert_has(&scratch.prints("stats a.frag --set MAPPED=0"), "0 (-1)");
+    let json: Value = serde_json::from_str(&scratch.prints("stats a.frag --json --set MAPPED=0")).unwrap();
+    assert_eq!([&json["stages"][0]["whole"]["lookups"], &json["without_set"][0]["whole"]["lookups"]], [0, 1]);
 }

@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// Compile each input to a file of its own, such as lit.frag.spv
     #[arg(short = 'c')]
     separately: bool,
+    /// Compile the inputs together as the stages of one pipeline, each to a file of its own
+    #[arg(long)]
+    link: bool,
     /// Write SPIR-V assembly, to a file such as lit.frag.spvasm
     #[arg(short = 'S')]
     assembly: bool,
@@ -80,13 +83,17 @@ impl Args {
             compiler = compiler.warnings(Warnings::Ignore);
         }
         let writer = Writer::new(self.inputs.files());
-        let make = |job: &Job| Product::make(&compiler, &job.input.source()?, kind);
-        self.jobs.run(console, &jobs, make, |job, product| {
+        let finish = |job: &Job, product: Product| {
             console.diagnostics(&product.warnings);
             self.write(job, &product, &writer)?;
             console.detail(|| describe(job, &product));
             Ok(())
-        })
+        };
+        if self.link && matches!(kind, Kind::Spirv(_) | Kind::Assembly) {
+            let products = Product::link(&compiler, &self.inputs.sources()?, kind)?;
+            return jobs.iter().zip(products).try_for_each(|(job, product)| finish(job, product));
+        }
+        self.jobs.run(console, &jobs, |job: &Job| Product::make(&compiler, &job.input.source()?, kind), finish)
     }
 
     fn write(&self, job: &Job, product: &Product, writer: &Writer) -> Outcome {

@@ -47,6 +47,7 @@ impl Args {
             _ if self.preprocess => Kind::Preprocessed,
             _ if self.assembly => Kind::Assembly,
             Some(Emit::Asm) => Kind::Assembly,
+            Some(Emit::Ir) if self.link => return Err("--link writes only SPIR-V or its assembly".into()),
             Some(Emit::Ir) => Kind::Ir,
             Some(Emit::Spv) | None => return Ok(Kind::Spirv(self.word_format.unwrap_or(WordFormat::Bin))),
         };
@@ -66,7 +67,7 @@ impl Args {
                 );
             } else if self.output.is_some() || shapes_the_rule {
                 return Err("-o, -MF and -MT cannot be used with several inputs".into());
-            } else if matches!(kind, Kind::Spirv(_)) && !self.separately {
+            } else if matches!(kind, Kind::Spirv(_)) && !self.separately && !self.link {
                 return Err("several inputs cannot be linked into one module; use -c to compile each".into());
             }
         }
@@ -80,7 +81,7 @@ impl Args {
             return Ok(Job { input, output: None, rule: Some(Rule { file, target: derived() }) });
         }
         let output = self.output.clone().unwrap_or_else(|| match kind {
-            Kind::Spirv(_) if !self.separately => "a.spv".into(),
+            Kind::Spirv(_) if !self.separately && !self.link => "a.spv".into(),
             Kind::Spirv(_) | Kind::Assembly => derived(),
             _ => STANDARD_STREAM.into(),
         });

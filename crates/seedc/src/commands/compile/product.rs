@@ -26,16 +26,20 @@ pub(super) struct Product {
 impl Product {
     pub(super) fn make(compiler: &Compiler, source: &Source, kind: Kind) -> Outcome<Self> {
         Ok(match kind {
-            Kind::Spirv(format) => Self::of_shader(&compiler.compile(source)?, |shader| format.encode(shader)),
-            Kind::Assembly => Self::of_shader(&compiler.compile(source)?, |shader| shader.assembly().into()),
+            Kind::Spirv(_) | Kind::Assembly => Self::of_shader(&compiler.compile(source)?, kind),
             Kind::Ir => Self::of_listing(&compiler.ir(source)?),
             Kind::Preprocessed | Kind::Dependencies => Self::of_listing(&compiler.preprocess(source)?),
         })
     }
 
-    fn of_shader(shader: &Shader, encode: impl FnOnce(&Shader) -> Vec<u8>) -> Self {
+    /// One for each of `sources`.
+    pub(super) fn link(compiler: &Compiler, sources: &[Source], kind: Kind) -> Outcome<Vec<Self>> {
+        Ok(compiler.compile_pipeline(sources)?.iter().map(|shader| Self::of_shader(shader, kind)).collect())
+    }
+
+    fn of_shader(shader: &Shader, kind: Kind) -> Self {
         Self {
-            bytes: encode(shader),
+            bytes: if let Kind::Spirv(format) = kind { format.encode(shader) } else { shader.assembly().into() },
             warnings: shader.warnings().to_vec(),
             included_files: shader.included_files().to_vec(),
             is_validated: Some(shader.is_validated()),

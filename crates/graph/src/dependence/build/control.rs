@@ -90,7 +90,7 @@ impl Walker<'_, '_> {
         }
         let arrivals = std::mem::take(&mut self.to_params[continuing]);
         self.point = self.join_past_escapes(&arrivals, header, first_escape);
-        self.merge(self.function.params(continuing), &arrivals);
+        self.merge_differences(self.function.params(continuing), &arrivals);
         self.block(continuing, in_continuing);
         for repeat in std::mem::take(&mut self.to_params[body]) {
             self.edge(repeat.point, header, Edge::Control);
@@ -166,7 +166,11 @@ impl Walker<'_, '_> {
         let arrivals = std::mem::take(&mut self.to_results[region]);
         let is_certain = self.escapes.len() == first_escape;
         self.point = if is_certain { before } else { self.join_past_escapes(&arrivals, before, first_escape) };
-        self.merge(self.function.results(region), &arrivals);
+        match self.function[region].op {
+            // A loop that is not live is removed, so each of its results must depend on it.
+            Op::Loop { .. } => drop(self.merge(self.function.results(region), &arrivals)),
+            _ => self.merge_differences(self.function.results(region), &arrivals),
+        }
     }
 
     /// The point that `arrivals` lead to, which follows `before` unless one of the escapes from `first` on is taken.
@@ -184,8 +188,8 @@ impl Walker<'_, '_> {
 
     fn arrive(&mut self, values: &[Value]) -> Arrival {
         let leaves = self.all_leaves(values);
-        let leaves = leaves.iter().map(|&leaf| self.guarded(Role::Handover, self.point, &[leaf])).collect();
-        Arrival { point: self.point, leaves }
+        let handovers = leaves.iter().map(|&leaf| self.guarded(Role::Handover, self.point, &[leaf])).collect();
+        Arrival { point: self.point, leaves, handovers }
     }
 
     /// Gives nodes to the results or parameters that `arrivals` go to.
@@ -196,7 +200,20 @@ impl Walker<'_, '_> {
         merges
     }
 
+    /// Like [`merge`](Self::merge) where there will be no more arrivals. A leaf that they all bring does not depend on
+    /// which way control came.
+    fn merge_differences(&mut self, values: &[Value], arrivals: &[Arrival]) {
+        for (at, merge) in self.merge(values, &[]).into_iter().enumerate() {
+            match arrivals {
+                [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|it| it.leaves[at] == first.leaves[at]) => {
+                    self.edge(first.leaves[at], merge, Edge::Value(0));
+                }
+                _ => arrivals.iter().for_each(|arrival| self.edge(arrival.handovers[at], merge, Edge::Value(0))),
+            }
+        }
+    }
+
     fn connect(&mut self, arrival: &Arrival, merges: &[NodeId]) {
-        arrival.leaves.iter().zip(merges).for_each(|(&leaf, &merge)| self.edge(leaf, merge, Edge::Value(0)));
+        arrival.handovers.iter().zip(merges).for_each(|(&leaf, &merge)| self.edge(leaf, merge, Edge::Value(0)));
     }
 }

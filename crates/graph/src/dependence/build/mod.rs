@@ -20,6 +20,7 @@ type Leaves = SmallVec<[NodeId; 4]>;
 struct Arrival {
     point: NodeId,
     leaves: Leaves,
+    handovers: Leaves,
 }
 
 /// Where calls enter a function.

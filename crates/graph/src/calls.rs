@@ -3,16 +3,26 @@
 use seedance_ir::{Function, FunctionId, Inst, Module, Op};
 use seedance_source::SideTable;
 
-/// The copies may add up to this many times the size of the shader, and [`ALLOWANCE`] more.
-const GROWTH: usize = 16;
-const ALLOWANCE: usize = 200_000;
+/// How many instructions the copies may add up to.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub(crate) per_instruction: usize,
+    pub(crate) besides: usize,
+}
+
+/// For copies that are only looked at.
+const GENEROUS: Budget = Budget { per_instruction: 16, besides: 200_000 };
 
 /// Separates the wanted calls from all others, until the shader has grown as far as it may.
-pub(crate) fn separate(module: &mut Module, is_wanted: impl Fn(&Module, &Function, Inst) -> bool) -> Separated {
+pub(crate) fn separate(
+    module: &mut Module,
+    budget: Budget,
+    is_wanted: impl Fn(&Module, &Function, Inst) -> bool,
+) -> Separated {
     let (functions, mut callers) = (module.reachable_functions(), SideTable::<FunctionId, usize>::default());
     functions.iter().flat_map(|&id| module.callees(id)).for_each(|callee| callers[callee] += 1);
     let size: usize = functions.iter().map(|&id| module.functions[id].inst_capacity()).sum();
-    let (mut room, mut outcome) = (GROWTH * size + ALLOWANCE, Separated::Nothing);
+    let (mut room, mut outcome) = (budget.per_instruction * size + budget.besides, Separated::Nothing);
     // A function's callers are all known before its own calls are looked at, and it is copied before they change.
     let mut copies = SideTable::<FunctionId, Vec<FunctionId>>::default();
     for &original in functions.iter().rev() {
@@ -49,6 +59,6 @@ pub(crate) enum Separated {
 
 /// Returns whether each function now has one call.
 pub(crate) fn separate_all(modules: &mut [Module]) -> bool {
-    let outcomes: Vec<_> = modules.iter_mut().map(|module| separate(module, |_, _, _| true)).collect();
+    let outcomes: Vec<_> = modules.iter_mut().map(|module| separate(module, GENEROUS, |_, _, _| true)).collect();
     !outcomes.contains(&Separated::Some)
 }

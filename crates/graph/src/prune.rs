@@ -10,7 +10,7 @@ use seedance_ir::{
 use seedance_passes::UnusedBindings;
 use seedance_passes::support::{GlobalSet, Summaries, ValueMap};
 
-use crate::calls::{self, Separated};
+use crate::calls::{self, Budget, Separated};
 use crate::dependence::{Fact, Graph, NodeId, is_external};
 use crate::link::declared_globals;
 use crate::{Link, Place};
@@ -50,7 +50,7 @@ pub fn specialize_calls(module: &mut Module) -> bool {
         let reads_handle = || summaries[callee].reads.iter().any(|it| module.globals[it].space == Space::Handle);
         args.iter().filter_map(|arg| arg.as_constant()).any(is_switch) && (takes_handle() || reads_handle())
     };
-    calls::separate(module, is_wanted) != Separated::Nothing
+    calls::separate(module, Budget { per_instruction: 1, besides: 4096 }, is_wanted) != Separated::Nothing
 }
 
 fn declared_sets(modules: &[Module]) -> Vec<GlobalSet> {

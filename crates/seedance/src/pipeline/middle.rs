@@ -1,14 +1,20 @@
 //! From SSA as it was written to SSA as it is emitted.
 
 use seedance_ir::Module;
-use seedance_passes::{Goal, UnusedBindings};
+use seedance_passes::{Goal, UnusedBindings, lighting};
+use seedance_source::{Diagnostic, Diagnostics};
 
 use super::Session;
 use crate::{Compiler, Optimization};
 
 impl Session<'_> {
     pub(crate) fn lower_lighting(&mut self, module: &mut Module) -> Option<()> {
-        seedance_passes::lighting::lower(module, self.options.goal(), &mut self.diagnostics);
+        let mut found = Diagnostics::default();
+        lighting::lower(module, self.options.goal(), &mut found);
+        // A gradient of what was switched off is meant to be zero.
+        let is_meant =
+            |it: &Diagnostic| it.code.id == lighting::codes::ALWAYS_ZERO.id && !self.options.settings.is_empty();
+        found.into_vec().into_iter().filter(|it| !is_meant(it)).for_each(|it| self.diagnostics.report(it));
         (!self.diagnostics.has_errors()).then_some(())
     }
 }

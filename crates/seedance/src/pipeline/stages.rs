@@ -55,7 +55,6 @@ impl Checked {
     }
 
     /// Whether `name` is something that can be set in this shader.
-    #[allow(dead_code)]
     pub(crate) fn has_name(&self, name: &str) -> bool {
         set::is_known(&self.unit.module, name)
     }

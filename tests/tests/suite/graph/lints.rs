@@ -30,6 +30,15 @@ fn what_reaches_no_output_is_reported_by_check_alone() {
 }
 
 #[test]
+fn a_tagged_member_that_is_never_read_is_reported() {
+    let shader = fragment(
+        "layout(binding = 1) uniform Material { vec4 tint; [[semantic(ROUGHNESS)]] float roughness; };
+         void main() { color = tint * texture(map, uv); }",
+    );
+    assert_eq!(codes(&[shader]), ["W0801"]);
+}
+
+#[test]
 fn what_a_constant_switches_off_is_not_unused() {
     let shader = fragment(
         "const float STRENGTH = 0.0;

@@ -189,6 +189,14 @@ fn what_is_set_is_a_constant_to_gradients() {
 }
 
 #[test]
+fn a_gradient_that_a_setting_makes_zero_is_no_mistake() {
+    let text = "void main() { float x = r[0]; [[semantic(EMISSION)]] float glow = x * x; r[0] = gradient(glow, x); }";
+    for shader in variants("a.comp", &[OUT, text].concat(), "EMISSION=2") {
+        assert_eq!((shader.warnings(), dispatch(&shader, &[3.0f32])), (&[][..], vec![0.0]));
+    }
+}
+
+#[test]
 fn the_last_value_for_a_name_counts() {
     assert_computes("void main() { [[semantic(X)]] float x = r[0]; r[0] = x; }", "X=1 X=2", &[0.0], &[2.0]);
 }

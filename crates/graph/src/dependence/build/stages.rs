@@ -30,10 +30,14 @@ pub(super) fn join(graph: &mut Graph, modules: &[Module], links: &[Link]) {
         }
     }
     for (stage, module) in modules.iter().enumerate() {
-        // What is declared and never accessed has a node too.
-        declared_globals(module)
-            .into_iter()
-            .for_each(|global| drop(cells_of(graph, modules, stage, Place::whole(global))));
+        // What is declared or tagged has a node even if it is never accessed.
+        for global in declared_globals(module) {
+            let members = block_of(module, &module.globals[global]).into_iter().flat_map(|block| &block.members);
+            let tagged = members.zip(0..).filter(|(member, _)| member.decorations.tag.is_some());
+            for member in tagged.map(|(_, position)| Some(position)).chain([None]) {
+                cells_of(graph, modules, stage, Place { global, member });
+            }
+        }
         let is_root = |place: Place| place.space(module) == Space::Output && is_external(modules, stage, place);
         graph
             .roots

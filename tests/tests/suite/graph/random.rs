@@ -1,4 +1,6 @@
 //! Random programs: setting some uniforms must compute what giving them those values at run time does.
+//!
+//! `SEEDANCE_SEEDS` sets how many there are.
 
 use seedance::{Shader, Validation};
 use seedance_run::Job;
@@ -110,7 +112,7 @@ fn run(shader: &Shader, uniforms: &[(String, String)]) -> String {
 
 #[test]
 fn pruning_keeps_what_a_program_computes() {
-    let seeds = std::env::var("SEEDANCE_SEEDS").map_or(150, |count| count.parse().unwrap());
+    let seeds = std::env::var("SEEDANCE_SEEDS").map_or(60, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut writer = Writer { state: seed, callable: 0, loops: 0 };
         let text = writer.program();

@@ -4,17 +4,12 @@ use seedance_graph::set::{self, Replaced, Setting};
 use seedance_ir::{ConstantKind, Global, Module, Space};
 use seedance_source::{Diagnostics, ReportLabel, Span};
 
-use crate::Stage;
 use crate::pipeline::Checked;
 use crate::project::codes;
 
 impl Checked {
     pub(super) fn module(&self) -> &Module {
         &self.unit.module
-    }
-
-    pub(super) fn stage(&self) -> Stage {
-        crate::reflect::stage(self.module().entry.stage)
     }
 
     /// Whether the value suits what the name matches.

@@ -276,3 +276,16 @@ fn remark(member: &Member) -> &'static str {
         _ => "",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_struct_that_rust_would_lengthen_is_packed() {
+        let field = |scalar, offset| Field { name: String::new(), ty: Ty::scalar(scalar), offset, remark: "" };
+        let fields = vec![field(Scalar::F64, 0), field(Scalar::F32, 8)];
+        let sized = |size| Definition { name: "A".into(), role: Role::Struct, fields: fields.clone(), size };
+        assert_eq!([12, 16].map(|size| sized(size).is_packed()), [true, false]);
+    }
+}

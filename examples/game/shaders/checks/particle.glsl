@@ -1,0 +1,7 @@
+#pragma once
+
+struct Particle {
+    vec3 position;
+    bool isAlive;
+    vec2 size;
+};

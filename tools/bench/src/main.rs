@@ -10,6 +10,7 @@ mod corpus;
 #[cfg(feature = "naga")]
 mod library;
 mod timing;
+mod variants;
 
 use std::ffi::OsString;
 use std::num::NonZero;
@@ -27,7 +28,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 struct Args {
     /// Searched, with its subfolders, for files whose extension is a stage
     folder: PathBuf,
-    /// What to measure [default: everything]
+    /// What to measure [default: all but `variants`]
     #[arg(long, value_delimiter = ',')]
     measure: Vec<Measurement>,
     /// Take only files with these extensions
@@ -63,6 +64,8 @@ enum Measurement {
     /// The library and naga in this process, from text in memory to words
     #[cfg(feature = "naga")]
     Library,
+    /// `seedc build` on the manifest in FOLDER, which is examples/material, and glslc on the same with #if
+    Variants,
 }
 
 fn main() -> ExitCode {
@@ -82,8 +85,9 @@ fn run(args: &Args) -> Result {
         println!("this is not a release build, so the figures mean little");
     }
     let beside = std::env::current_exe()?.with_file_name(format!("seedc{}", std::env::consts::EXE_SUFFIX));
+    let seedc = args.seedc.as_ref().unwrap_or(&beside);
     let contest = Contest {
-        seedc: Tool::seedc(args.seedc.as_ref().unwrap_or(&beside), &args.flags, &args.scratch)?,
+        seedc: Tool::seedc(seedc, &args.flags, &args.scratch)?,
         glslc: Tool::glslc(&args.glslc, &args.flags, &args.scratch)?,
         runs: args.runs,
     };
@@ -94,6 +98,11 @@ fn run(args: &Args) -> Result {
             Measurement::Optimized => contest.one_process(&files, "-O")?,
             #[cfg(feature = "naga")]
             Measurement::Library => library::measure(&files, args.runs)?,
+            Measurement::Variants if args.measure.is_empty() => {}
+            Measurement::Variants => {
+                variants::Contest { seedc, glslc: &args.glslc, scratch: &args.scratch, runs: args.runs }
+                    .run(&args.folder)?;
+            }
         }
     }
     if args.measure.is_empty() && !cfg!(feature = "naga") {

@@ -355,6 +355,7 @@ pub enum QualifierKeyword {
     Coherent,
     Volatile,
     Restrict,
+    NonUniform,
     ReadOnly,
     WriteOnly,
 }

@@ -50,7 +50,7 @@ extensions! {
         EXT_shader_explicit_arithmetic_types_int16 EXT_shader_explicit_arithmetic_types_int32
         EXT_shader_explicit_arithmetic_types_int64 EXT_shader_explicit_arithmetic_types_float16
         EXT_shader_explicit_arithmetic_types_float32 EXT_shader_explicit_arithmetic_types_float64
-        EXT_shader_16bit_storage EXT_shader_8bit_storage;
+        EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_scalar_block_layout EXT_nonuniform_qualifier;
     Desktop:
         ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5;
     Desktop:

@@ -62,6 +62,7 @@ impl Keyword {
             "attribute" => always(T::Qualifier(Q::Attribute)),
             "varying" => always(T::Qualifier(Q::Varying)),
             "invariant" => always(T::Qualifier(Q::Invariant)),
+            "nonuniformEXT" => always(T::Qualifier(Q::NonUniform)),
             "switch" => keyword(T::Switch, GLSL_130),
             "case" => keyword(T::Case, GLSL_130),
             "default" => keyword(T::Default, GLSL_130),

@@ -13,6 +13,7 @@ impl Checker<'_> {
             return None;
         }
         self.run_initializers_first();
+        self.spread_non_uniformity();
         if self.functions.pass_images {
             self.pass_formats_to_callees().ok()?;
         }

@@ -18,6 +18,7 @@ mod finish;
 mod formats;
 mod interface;
 mod lighting;
+mod non_uniform;
 mod scope;
 mod stmt;
 mod target;

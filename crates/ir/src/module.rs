@@ -150,6 +150,8 @@ bitflags::bitflags! {
         const WRITE_ONLY = 1 << 11;
         /// What is stored here is computed precisely. The instructions carry that; SPIR-V has no such decoration.
         const PRECISE = 1 << 12;
+        /// What is loaded from here may differ between invocations. The instructions carry that too.
+        const NON_UNIFORM = 1 << 13;
     }
 }
 

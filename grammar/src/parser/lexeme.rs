@@ -88,14 +88,17 @@ pub(crate) fn classify(
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Lexeme>, Words) {
     let mut words = Words { terminals: SideTable::with_len(names.len()), literals: SideTable::with_len(names.len()) };
-    let lexemes = tokens.iter().map(|&token| {
+    let lexemes = tokens.iter().enumerate().map(|(position, &token)| {
         let terminal = match token.name {
             None => punctuator(token.kind),
             Some(name) => {
                 words.terminals[name].unwrap_or_else(|| words.learn(token, name, &names[name], dialect, diagnostics))
             }
         };
-        Lexeme { terminal, token }
+        // `nonuniformEXT(…)` is a call.
+        let is_called = || tokens.get(position + 1).is_some_and(|next| next.kind == TokenKind::LeftParen);
+        let is_name = matches!(terminal, Terminal::Qualifier(QualifierKeyword::NonUniform)) && is_called();
+        Lexeme { terminal: if is_name { Terminal::Name } else { terminal }, token }
     });
     (lexemes.collect(), words)
 }

@@ -144,7 +144,12 @@ impl Checker<'_> {
         let ty = self.with_dimensions(base, param.dimensions).and_then(|ty| self.sized(ty, span))?;
         self.restrict(
             &qualified,
-            Allowed::CONST | Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE | Allowed::MEMORY,
+            Allowed::CONST
+                | Allowed::STORAGE
+                | Allowed::PRECISION
+                | Allowed::PRECISE
+                | Allowed::MEMORY
+                | Allowed::NON_UNIFORM,
             "this parameter",
         );
         self.require_arithmetic(ty, span, "parameters of type");
@@ -165,7 +170,8 @@ impl Checker<'_> {
                 return self.fail(codes::BAD_QUALIFIER.at(span, "a parameter can only be `in`, `out` or `inout`"));
             }
         };
-        let meaningful = if self.is_storage_image(ty) { Qualities::all() } else { Qualities::PRECISE };
+        let meaningful =
+            if self.is_storage_image(ty) { Qualities::all() } else { Qualities::PRECISE | Qualities::NON_UNIFORM };
         let qualities = (qualified.qualities & meaningful) | self.declared_precision(&qualified, ty, span).qualities();
         Ok(Param { ty, passing, qualities, is_const, span })
     }
@@ -174,7 +180,7 @@ impl Checker<'_> {
     fn signature(&mut self, function: &ast::Function, params: &[Checked<Param>]) -> Checked<Signature> {
         let (qualified, span) = (self.qualifiers(function.qualifiers), function.result.span);
         let result = self.type_or_void(&function.result)?;
-        let allowed = if result.is_some() { Allowed::DATA } else { Allowed::PRECISE };
+        let allowed = if result.is_some() { Allowed::DATA | Allowed::NON_UNIFORM } else { Allowed::PRECISE };
         self.restrict(&qualified, allowed, if result.is_some() { "a function's result" } else { "a `void` function" });
         if let Some(ty) = result {
             self.sized(ty, span).and_then(|ty| self.check_is_data(ty, span))?;

@@ -146,6 +146,7 @@ static ROWS: &[Row] = &[
     word("std140", LayoutEntry::Packing(Packing::Std140), Allowed::PACKING),
     word("std430", LayoutEntry::Packing(Packing::Std430), Allowed::PACKING),
     word("push_constant", LayoutEntry::Flag, Allowed::PUSH_CONSTANT),
+    word("scalar", LayoutEntry::Packing(Packing::Scalar), Allowed::PACKING),
     word("row_major", LayoutEntry::RowMajor(true), Allowed::MATRIX_ORDER),
     word("column_major", LayoutEntry::RowMajor(false), Allowed::MATRIX_ORDER),
     number("offset", Number::Offset, Allowed::OFFSET),

@@ -10,6 +10,7 @@ use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::expr::Precision;
 use crate::features::LIGHTING;
+use crate::non_uniform::NON_UNIFORM;
 
 bitflags::bitflags! {
     /// Kinds of qualifier.
@@ -27,6 +28,7 @@ bitflags::bitflags! {
         /// `readonly` and its like. As in glslc, they may also stand where they mean nothing.
         const MEMORY = 1 << 8;
         const TAG = 1 << 9;
+const NON_UNIFORM = 1 << 15;
 
         const LOCATION = 1 << 16;
         const COMPONENT = 1 << 17;
@@ -134,6 +136,7 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
         Q::Patch => quality("patch", Allowed::PATCH, Qualities::PATCH),
         Q::Invariant => quality("invariant", Allowed::INVARIANT, Qualities::INVARIANT),
         Q::Precise => quality("precise", Allowed::PRECISE, Qualities::PRECISE),
+        Q::NonUniform => quality("nonuniformEXT", Allowed::NON_UNIFORM, Qualities::NON_UNIFORM),
         Q::Coherent => quality("coherent", Allowed::MEMORY, Qualities::COHERENT),
         Q::Volatile => quality("volatile", Allowed::MEMORY, Qualities::VOLATILE),
         Q::Restrict => quality("restrict", Allowed::MEMORY, Qualities::RESTRICT),
@@ -170,6 +173,9 @@ impl Checker<'_> {
 
     fn keyword_qualifier(&mut self, word: QualifierKeyword, span: Span, qualified: &mut Qualified) {
         let (word, kind, meaning) = keyword(word);
+        if kind == Allowed::NON_UNIFORM {
+            self.require(NON_UNIFORM, span, "`nonuniformEXT`");
+        }
         match (meaning, qualified.storage) {
             // `in out` is another spelling of `inout`.
             (Meaning::Storage(Storage::In), Some((Storage::Out, _)))

@@ -70,6 +70,7 @@ impl Checker<'_> {
             }
             (Some(Symbol::Void), None) => self.misplaced_void(name.span),
             (Some(other), None) => self.wrong_kind(name, other, NameKind::Function),
+            (None, None) if self.text(name.name) == "nonuniformEXT" => return self.non_uniform(args, span),
             (None, None) => self.undeclared(name, NameKind::Function),
         };
         self.abandon_call(args)
@@ -155,7 +156,13 @@ impl Checker<'_> {
         }
         self.functions.record_call(self.body.signature, id, span);
         let (function, results) = (self.functions[id].function, self.functions[id].result_types());
-        Ok(self.at(span).values(Op::Call(function), &values, &results))
+        let results = self.at(span).values(Op::Call(function), &values, &results);
+        if let Some(&result) =
+            results.first().filter(|_| self.functions[id].result_qualities.contains(Qualities::NON_UNIFORM))
+        {
+            self.mark_non_uniform(result);
+        }
+        Ok(results)
     }
 
     fn opaque_argument<'p>(&mut self, arg: &'p Argument, accepted: Qualities) -> Checked<&'p Place> {

@@ -39,6 +39,7 @@ impl Checker<'_> {
         let mut args = Values::from_slice(&[place.root]);
         args.extend_from_slice(&place.indices);
         let inst = self.at(span).push(Op::Access, &args, &[ty]);
+        self.body.function[inst].flags.set(InstFlags::NON_UNIFORM, place.qualities.contains(Qualities::NON_UNIFORM));
         self.body.function.result(inst)
     }
 
@@ -97,6 +98,7 @@ impl Checker<'_> {
             .flags
             .set(InstFlags::VOLATILE, place.space != Space::Handle && place.qualities.contains(Qualities::VOLATILE));
         let inst = builder.push(Op::Load, &[pointer], &[place.stored]);
+        builder.function[inst].flags.set(InstFlags::NON_UNIFORM, place.qualities.contains(Qualities::NON_UNIFORM));
         let mut value = builder.function.result(inst);
         if let Some(lanes) = place.swizzle {
             value = self.with_precision(span, precision).swizzle(value, lanes);

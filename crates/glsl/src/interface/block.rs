@@ -8,7 +8,7 @@ use super::offsets::Placement;
 use crate::checker::{Checked, Checker, Reported};
 use crate::codes;
 use crate::decl::{Allowed, Number, Qualified, Variable};
-use crate::features::{STAGE_BLOCKS, UNIFORM_BLOCKS};
+use crate::features::{SCALAR_LAYOUT, STAGE_BLOCKS, UNIFORM_BLOCKS};
 use crate::scope::Symbol;
 use crate::types::Members;
 
@@ -73,10 +73,12 @@ impl Checker<'_> {
             _ => self.interface.uniform_layout,
         };
         let packing = qualified.layout.packing();
-        if let (Space::Uniform, Some((Packing::Std430, span))) = (space, packing) {
-            self.report(
-                codes::BAD_LAYOUT.at(span, "`std430` is for buffers and push constants, not for uniform blocks"),
-            );
+        match (space, packing) {
+            (_, Some((Packing::Scalar, span))) => self.require(SCALAR_LAYOUT, span, "the `scalar` layout"),
+            (Space::Uniform, Some((Packing::Std430, span))) => {
+                self.require(SCALAR_LAYOUT, span, "`std430` on uniform blocks")
+            }
+            _ => {}
         }
         Layout {
             packing: packing.map_or(default.packing, |(packing, _)| packing),
@@ -112,7 +114,7 @@ impl Checker<'_> {
             self.place_members(&mut members.list, &placements, Layout::new(layout.packing));
         }
         let ty = self.block_type(header, members)?;
-        self.implicitly_sized(ty, name.span)?;
+        self.resource_type(ty, name.span)?;
         self.check_size(self.module.types.innermost(ty), layout.packing, name.span)?;
         let mut decorations = Decorations { qualities: qualified.qualities, ..Decorations::default() };
         if space == Space::PushConstant {

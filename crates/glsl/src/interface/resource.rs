@@ -35,7 +35,7 @@ impl Checker<'_> {
         if is_subpass {
             decorations.input_attachment = self.input_attachment(qualified, ident)?;
         }
-        let ty = self.implicitly_sized(ty, ident.span)?;
+        let ty = self.resource_type(ty, ident.span)?;
         let ty = if self.is_storage_image(ty) { self.with_format(ty, qualified, ident) } else { ty };
         self.handle(ident, ty, decorations)
     }

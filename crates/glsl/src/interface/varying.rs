@@ -15,6 +15,7 @@ pub(super) fn side(space: Space) -> &'static str {
 impl Checker<'_> {
     pub(crate) fn allowed_on_varyings(&self, space: Space) -> Allowed {
         let common = Allowed::STORAGE | Allowed::DATA | Allowed::MEMORY | Allowed::LOCATION | Allowed::COMPONENT;
+        let common = if space == Space::Input { common | Allowed::NON_UNIFORM } else { common };
         let between_stages = common | Allowed::INTERPOLATION | Allowed::SAMPLING | Allowed::INVARIANT;
         let captured = between_stages | Allowed::XFB_BUFFER | Allowed::XFB_OFFSET | Allowed::STREAM;
         match (self.stage(), space) {

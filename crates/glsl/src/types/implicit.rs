@@ -3,7 +3,7 @@
 //! Until then the array can only be indexed by constants, so no instruction has a type that depends on the size,
 //! and its variable's type can be put right afterwards.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_ir::{ArrayLength, BuiltIn, Contents, GlobalId, Inst, Op, Space, StructType, Type, Value};
 use seedance_source::{Handle, Span};
 
@@ -11,24 +11,32 @@ use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::VariableId;
 use crate::expr::Place;
+use crate::non_uniform::NON_UNIFORM;
 
 /// A variable, or a member of a block.
 type ArrayKey = (Value, Option<u32>);
 
 /// The least size that each array needs, and where that was found.
 #[derive(Default)]
-pub(crate) struct ImplicitSizes(FxHashMap<ArrayKey, (u32, Span)>);
+pub(crate) struct ImplicitSizes {
+    least: FxHashMap<ArrayKey, (u32, Span)>,
+    /// The arrays of descriptors that are indexed by a variable, whose sizes are left to the host.
+    unbounded: FxHashSet<ArrayKey>,
+}
 
 impl ImplicitSizes {
     fn at_least(&mut self, key: ArrayKey, size: u32, span: Span) {
-        let known = self.0.entry(key).or_insert((size, span));
+        let known = self.least.entry(key).or_insert((size, span));
         if size > known.0 {
             *known = (size, span);
         }
     }
 
     fn take(&mut self, key: ArrayKey) -> ArrayLength {
-        ArrayLength::Fixed(self.0.remove(&key).map_or(1, |(size, _)| size))
+        if self.unbounded.contains(&key) {
+            return ArrayLength::Runtime;
+        }
+        ArrayLength::Fixed(self.least.remove(&key).map_or(1, |(size, _)| size))
     }
 }
 
@@ -44,6 +52,11 @@ impl Checker<'_> {
         self.module.integer_of(member).map(|index| index as u32 + 1) == members
     }
 
+    /// The type of a resource, which in GLSL ES too may leave its number of descriptors to the host.
+    pub(crate) fn resource_type(&mut self, ty: Type, span: Span) -> Checked<Type> {
+        if self.dialect.has(NON_UNIFORM) { self.sized_inside(ty, span) } else { self.implicitly_sized(ty, span) }
+    }
+
     /// Notes that the array at `place`, which has no size yet, is indexed by `index`.
     pub(crate) fn index_unsized(&mut self, place: &Place, index: Option<u32>, span: Span) -> Checked<()> {
         let member = place.indices.last().and_then(|&member| self.module.integer_of(member));
@@ -53,6 +66,12 @@ impl Checker<'_> {
             Some(index) => self.implicit_sizes.at_least(key, index.saturating_add(1), span),
             // One word holds the samples of any device.
             None if self.built_in_of(place.root) == Some(BuiltIn::SampleMask) => {}
+            None if place.indices.is_empty()
+                && matches!(place.space, Space::Uniform | Space::Buffer | Space::Handle) =>
+            {
+                self.require(NON_UNIFORM, span, "variable indices into arrays of resources that have no size");
+                self.implicit_sizes.unbounded.insert(key);
+            }
             None if member.is_none() && self.awaits_vertex_count(place.root) => {}
             None => {
                 let diagnostic = codes::BAD_INDEX.at(span, "an array without a size can only be indexed by constants");
@@ -70,7 +89,7 @@ impl Checker<'_> {
         else {
             return;
         };
-        if let Some(&(needed, used)) = self.implicit_sizes.0.get(&key).filter(|&&(needed, _)| needed > size) {
+        if let Some(&(needed, used)) = self.implicit_sizes.least.get(&key).filter(|&&(needed, _)| needed > size) {
             let message = format!("index {} is out of range for an array of {size}", needed - 1);
             self.report(codes::BAD_INDEX.at(used, message).also(span, "the size is set here"));
         }

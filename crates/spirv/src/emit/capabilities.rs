@@ -44,7 +44,11 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
             ("SPV_KHR_8bit_storage", Some(V1_5))
         }
-        ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", Some(V1_5)),
+        ShaderNonUniform
+        | RuntimeDescriptorArray
+        | InputAttachmentArrayDynamicIndexing
+        | UniformTexelBufferArrayDynamicIndexing
+        | StorageTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", Some(V1_5)),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(V1_6)),
         GroupNonUniformRotateKHR => ("SPV_KHR_subgroup_rotate", None),
         GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", None),
@@ -161,6 +165,17 @@ impl Writer<'_> {
         if is_extended(format) {
             self.require(StorageImageExtendedFormats);
         }
+    }
+
+    /// For choosing among an array of handles by an index that is not a constant.
+    pub(super) fn require_dynamic_indexing(&mut self, array: Type) {
+        let types = &self.module.types;
+        self.require(match types.as_image(types.innermost(array)).map(|image| (image.dim, image.usage)) {
+            Some((Dim::Subpass, _)) => InputAttachmentArrayDynamicIndexing,
+            Some((Dim::Buffer, ImageUse::Sampled)) => UniformTexelBufferArrayDynamicIndexing,
+            Some((Dim::Buffer, _)) => StorageTexelBufferArrayDynamicIndexing,
+            _ => return,
+        });
     }
 
     /// For choosing among an array of descriptors by an index that differs between invocations.

@@ -246,6 +246,9 @@ impl FunctionWriter<'_, '_> {
                     self.writer.require_non_uniform_indexing(space, ty);
                     non_uniform = true;
                 }
+                TypeKind::Array(..) if space == Space::Handle && index.as_constant().is_none() => {
+                    self.writer.require_dynamic_indexing(ty)
+                }
                 _ => {}
             }
             operands.push(slot.id);

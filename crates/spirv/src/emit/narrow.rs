@@ -37,7 +37,7 @@ fn stored_only(module: &Module) -> Contents {
         stored |= narrow(global.ty());
         computed |= match global.space {
             Space::Input | Space::Output => narrow(global.ty()) & Contents::INT8,
-            _ if global.packing.is_some() => Contents::empty(),
+            Space::Uniform | Space::Buffer | Space::PushConstant => Contents::empty(),
             _ => narrow(global.ty()),
         };
     }

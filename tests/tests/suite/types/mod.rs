@@ -1,11 +1,13 @@
 //! The extensions on types and memory.
 
+mod descriptors;
+mod layouts;
 mod widths;
 
 use std::fs;
 
 use seedance::{Shader, Source, VulkanVersion};
-use seedance_tests::{DEVICE, PLAIN_AND_OPTIMIZED, compiler, repository_file};
+use seedance_tests::{DEVICE, PLAIN_AND_OPTIMIZED, compiler, on_newer_lavapipe, repository_file};
 use seedance_vulkan::{self as vulkan, Dispatch, Resource, Resources};
 
 /// A file of `tests/shaders/types`, without and with optimisation.
@@ -17,16 +19,18 @@ fn compiled(name: &str, target: VulkanVersion) -> [Shader; 2] {
     })
 }
 
-/// Runs a shader that includes `expect.glsl`, and passes each of its checks once.
+/// Runs a shader that includes `expect.glsl`, and passes each of its checks once. A test calls this once, last.
 fn checks_itself(name: &str, resources: Resources) {
     let text = fs::read_to_string(repository_file("tests/shaders/types").join(name)).unwrap();
     let resources = resources.bind((0, 0), Resource::storage_buffer(&[0_u32; 3]));
-    for shader in compiled(name, VulkanVersion::V1_2) {
-        let output = DEVICE.run(&Dispatch::new(vulkan::Shader::new(shader.words())), &resources);
-        let outcome: Vec<u32> = output.unwrap_or_else(|error| panic!("{error}")).read((0, 0)).unwrap();
-        assert_eq!(outcome[0], 0, "the check on this line of {name} failed");
-        assert_eq!(outcome[1] as usize, text.matches("EXPECT(").count());
-    }
+    on_newer_lavapipe(|| {
+        for shader in compiled(name, VulkanVersion::V1_2) {
+            let output = DEVICE.run(&Dispatch::new(vulkan::Shader::new(shader.words())), &resources);
+            let outcome: Vec<u32> = output.unwrap_or_else(|error| panic!("{error}")).read((0, 0)).unwrap();
+            assert_eq!(outcome[0], 0, "the check on this line of {name} failed");
+            assert_eq!(outcome[1] as usize, text.matches("EXPECT(").count());
+        }
+    });
 }
 
 fn features(shader: &Shader) -> Vec<&str> {

@@ -30,6 +30,10 @@ const SAMPLE: Since = Since::new(400, 320).or(&[ARB_gpu_shader5, OES_shader_mult
 const PRECISE: Since = Since::new(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
 const PATCH: Since =
     Since::new(400, 320).or(&[ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader]);
+const RAYS: Since = Since::only(&[EXT_ray_tracing, NV_ray_tracing]);
+const NV_RAYS: Since = Since::only(&[NV_ray_tracing]);
+const MESHES: Since = Since::only(&[EXT_mesh_shader]);
+const NV_MESHES: Since = Since::only(&[NV_mesh_shader]);
 
 impl Keyword {
     pub(crate) fn find(word: &str) -> Option<Keyword> {
@@ -81,6 +85,28 @@ impl Keyword {
             "readonly" => qualifier(Q::ReadOnly, MEMORY, ES_300),
             "writeonly" => qualifier(Q::WriteOnly, MEMORY, ES_300),
             "volatile" => qualifier(Q::Volatile, MEMORY, Since::ALWAYS),
+            "rayPayloadEXT" => qualifier(Q::RayPayload, RAYS, NEVER),
+            "rayPayloadNV" => qualifier(Q::RayPayload, NV_RAYS, NEVER),
+            "rayPayloadInEXT" => qualifier(Q::RayPayloadIn, RAYS, NEVER),
+            "rayPayloadInNV" => qualifier(Q::RayPayloadIn, NV_RAYS, NEVER),
+            "callableDataEXT" => qualifier(Q::CallableData, RAYS, NEVER),
+            "callableDataNV" => qualifier(Q::CallableData, NV_RAYS, NEVER),
+            "callableDataInEXT" => qualifier(Q::CallableDataIn, RAYS, NEVER),
+            "callableDataInNV" => qualifier(Q::CallableDataIn, NV_RAYS, NEVER),
+            "hitAttributeEXT" => qualifier(Q::HitAttribute, RAYS, NEVER),
+            "hitAttributeNV" => qualifier(Q::HitAttribute, NV_RAYS, NEVER),
+            "hitObjectAttributeEXT" => {
+                qualifier(Q::HitObjectAttribute, Since::only(&[EXT_shader_invocation_reorder]), NEVER)
+            }
+            "hitObjectAttributeNV" => {
+                qualifier(Q::HitObjectAttributeNv, Since::only(&[NV_shader_invocation_reorder]), NEVER)
+            }
+            "taskPayloadSharedEXT" => qualifier(Q::TaskPayload, MESHES, NEVER),
+            "perprimitiveEXT" => qualifier(Q::PerPrimitive, MESHES, NEVER),
+            "perprimitiveNV" => qualifier(Q::PerPrimitive, NV_MESHES, NEVER),
+            "perviewNV" => qualifier(Q::PerView, NV_MESHES, NEVER),
+            "taskNV" => qualifier(Q::TaskMemory, NV_MESHES, NEVER),
+
             "subroutine" => reserved(Since::new(400, 300)),
             "resource" => reserved(Since::new(420, 300)),
             "superp" => reserved(Since::new(130, 100)),

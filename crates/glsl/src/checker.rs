@@ -81,6 +81,7 @@ impl<'a> Checker<'a> {
             stripped_structs: FxHashMap::default(),
         };
         checker.predeclare_precisions();
+        checker.choose_stage_model();
         checker
     }
 

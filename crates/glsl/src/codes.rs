@@ -170,8 +170,16 @@ seedance_source::codes! {
     /// The stage needs a `layout` declaration that the shader lacks.
     ///
     /// A geometry shader declares its input primitive, its output primitive and `max_vertices`; a tessellation
-    /// control shader, `vertices`; a tessellation evaluation shader, its primitive.
+    /// control shader, `vertices`; a tessellation evaluation shader, its primitive; a mesh shader, its primitive,
+    /// `max_vertices` and `max_primitives`.
     MISSING_STAGE_LAYOUT = "E0511";
+
+    /// A call names a payload, callable data or a hit object's attributes by a location that no such variable has.
+    ///
+    ///     layout(location = 0) rayPayloadEXT vec3 color;
+    ///
+    /// The last argument of `traceRayEXT` is then `0`. Declare the variable, or correct the number.
+    NO_SUCH_PAYLOAD = "E0540";
 
     /// Two declarations of one function disagree, or both have a body.
     ///
@@ -189,7 +197,8 @@ seedance_source::codes! {
     BAD_RETURN = "E0604";
 
     /// A statement stands where it has no meaning: `break` outside a loop or switch, `continue` outside a loop, a
-    /// `case` that is not directly in a switch, or `discard` outside a fragment shader.
+    /// `case` that is not directly in a switch, `discard` outside a fragment shader, or `EmitMeshTasksEXT` inside an
+    /// expression.
     MISPLACED_STATEMENT = "E0605";
 
     /// A switch is malformed. Its selector is an `int` or a `uint`, its labels are distinct constants, it has at

@@ -49,6 +49,19 @@ impl Stages {
     pub(crate) const TASK: Stages = Stages::of(Stage::Task);
     pub(crate) const MESH: Stages = Stages::of(Stage::Mesh);
     pub(crate) const WORKGROUPS: Stages = Self::COMPUTE.and(Self::TASK).and(Self::MESH);
+    pub(crate) const RAY_GENERATION: Stages = Stages::of(Stage::RayGeneration);
+    pub(crate) const INTERSECTION: Stages = Stages::of(Stage::Intersection);
+    pub(crate) const ANY_HIT: Stages = Stages::of(Stage::AnyHit);
+    pub(crate) const MISS: Stages = Stages::of(Stage::Miss);
+    pub(crate) const CALLABLE: Stages = Stages::of(Stage::Callable);
+    pub(crate) const HITS: Stages = Self::ANY_HIT.and(Stages::of(Stage::ClosestHit));
+    /// Those in which a ray has met an instance.
+    pub(crate) const AT_INSTANCE: Stages = Self::HITS.and(Self::INTERSECTION);
+    /// Those that may trace a ray.
+    pub(crate) const TRACING: Stages = Self::RAY_GENERATION.and(Stages::of(Stage::ClosestHit)).and(Self::MISS);
+    /// Those that may run a callable shader.
+    pub(crate) const CALLING: Stages = Self::TRACING.and(Self::CALLABLE);
+    pub(crate) const RAYS: Stages = Self::CALLING.and(Self::AT_INSTANCE);
 
     const fn of(stage: Stage) -> Stages {
         Stages(1 << stage as u32)

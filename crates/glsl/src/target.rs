@@ -1,12 +1,36 @@
 //! Features that the older targets lack.
 
-use seedance_ir::SpirvVersion;
+use seedance_grammar::Extension::{EXT_mesh_shader, NV_mesh_shader, NV_ray_tracing};
+use seedance_grammar::Since;
+use seedance_ir::{Mode, SpirvVersion, Stage};
 use seedance_source::{Diagnostic, Span};
 
-use crate::checker::Checker;
+use crate::checker::{Checker, a_shader};
 use crate::codes;
 
 impl Checker<'_> {
+    /// Rays and meshes are NVIDIA's if the shader asks for that extension. Those of Khronos need a newer target.
+    pub(crate) fn choose_stage_model(&mut self) {
+        let (stage, extensions) = (self.stage(), self.dialect.extensions);
+        let is_for_meshes = matches!(stage, Stage::Task | Stage::Mesh);
+        let [khronos, nvidia] = [EXT_mesh_shader, NV_mesh_shader].map(|extension| extensions.contains(extension));
+        if is_for_meshes && khronos && nvidia {
+            let message = "a shader cannot use both `GL_EXT_mesh_shader` and `GL_NV_mesh_shader`";
+            self.report(codes::UNAVAILABLE.at(Span::NONE, message));
+        } else if is_for_meshes && !nvidia {
+            self.require(Since::only(&[EXT_mesh_shader]), Span::NONE, &format!("{} shaders", stage.in_words()));
+        }
+        let is_nvidia = match stage {
+            Stage::Task | Stage::Mesh | Stage::Fragment => nvidia && !khronos,
+            _ => stage.is_for_rays() && extensions.contains(NV_ray_tracing),
+        };
+        if is_nvidia {
+            self.add_mode(Mode::Nvidia);
+        } else if is_for_meshes || stage.is_for_rays() {
+            self.require_spirv(SpirvVersion::V1_4, Span::NONE, &a_shader(stage));
+        }
+    }
+
     /// Reports the use of `feature` under a target older than `version`. Checking goes on as if it were not.
     #[inline]
     pub(crate) fn require_spirv(&mut self, version: SpirvVersion, span: Span, feature: &str) {

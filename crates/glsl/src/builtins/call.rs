@@ -66,6 +66,7 @@ impl Checker<'_> {
                 widened(self, &call, op)?
             }
             Lowering::Op(op) => self.builder_for(&call).values(op, &call.values(), candidate.result.as_slice()),
+            Lowering::Ray(intrinsic) => self.call_on_ray(&call, intrinsic)?,
             Lowering::With(lower) => lower(self, &call)?,
         };
         Ok((results, precision))

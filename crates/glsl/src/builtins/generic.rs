@@ -2,7 +2,7 @@
 //!
 //! No conversion changes a shape, so the arguments settle that. The scalar is tried in turn.
 
-use seedance_ir::{Numeric, Scalar, Type};
+use seedance_ir::{Numeric, Scalar, Type, TypeKind, Types};
 use smallvec::smallvec;
 
 use super::Overload;
@@ -72,6 +72,8 @@ impl Shapes {
 pub(super) enum Pattern {
     Void,
     Exact(Type),
+    /// A parameter of a type that is not numeric, which nothing converts to.
+    Compound(TypeKind),
     Whole,
     Component,
     /// `T`'s shape, made of another scalar.
@@ -111,6 +113,7 @@ impl Slot {
             self.pattern,
             Pattern::Void
                 | Pattern::Exact(_)
+                | Pattern::Compound(_)
                 | Pattern::Like(_)
                 | Pattern::Signed
                 | Pattern::SignedComponent
@@ -118,10 +121,11 @@ impl Slot {
         )
     }
 
-    fn ty(self, whole: Numeric, last: Option<Type>) -> Option<Type> {
+    fn ty(self, types: &Types, whole: Numeric, last: Option<Type>) -> Option<Type> {
         Some(Type::numeric(match self.pattern {
             Pattern::Void => return None,
             Pattern::Exact(ty) => return Some(ty),
+            Pattern::Compound(kind) => return types.find(kind),
             Pattern::Last => return last,
             Pattern::Whole => whole,
             Pattern::Component => whole.component(),
@@ -172,9 +176,14 @@ impl Checker<'_> {
         let last = args.last().map(|arg| arg.ty);
         let candidate = |scalar| {
             let whole = shape.with_scalar(scalar);
-            let param = |slot: &Slot| Some(Parameter { ty: slot.ty(whole, last)?, passing: slot.passing });
+            let param =
+                |slot: &Slot| Some(Parameter { ty: slot.ty(&self.module.types, whole, last)?, passing: slot.passing });
             let params = generic.params.iter().filter_map(param).collect();
-            Candidate { params, result: generic.result.ty(whole, last), callee: Callee::BuiltIn(overload) }
+            Candidate {
+                params,
+                result: generic.result.ty(&self.module.types, whole, last),
+                callee: Callee::BuiltIn(overload),
+            }
         };
         let slots = generic.params.iter().zip(args);
         let mut given = slots.filter(|(slot, _)| slot.has_generic_scalar()).map(|(_, arg)| arg.ty.component());
@@ -221,6 +230,7 @@ impl Checker<'_> {
             (Pattern::Void, _) => return "void".to_owned(),
             (Pattern::Last, _) => return "T".to_owned(),
             (Pattern::Exact(ty), _) => return self.type_name(ty),
+            (Pattern::Compound(kind), _) => return self.kind_name(kind),
             (Pattern::Component | Pattern::SignedComponent, _) => return numeric_name(Numeric::scalar(scalar)),
             (_, Shapes::Lanes) => {
                 return format!("gen{}Type", if prefix.is_empty() { "F".to_owned() } else { prefix.to_uppercase() });

@@ -9,6 +9,7 @@ mod image;
 mod intrinsic;
 mod memory;
 mod overload;
+mod rays;
 mod variables;
 
 use seedance_grammar::ast::Ident;

@@ -2,7 +2,7 @@
 
 use seedance_grammar::Since;
 use seedance_grammar::ast::Ident;
-use seedance_ir::{Math, Op, Values};
+use seedance_ir::{Intrinsic, Math, Op, Values};
 use seedance_source::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -43,6 +43,8 @@ pub(super) enum Lowering {
     Math(Math),
     /// On the `in` arguments, just as they are. An intrinsic also takes places by pointer, and fills `out` parameters.
     Op(Op),
+    /// An operation on rays, whose arguments GLSL gives in other forms than the IR takes them.
+    Ray(Intrinsic),
     With(Lower),
 }
 

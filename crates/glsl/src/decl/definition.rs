@@ -82,8 +82,9 @@ impl Checker<'_> {
     }
 
     fn handle_parameter(&mut self, ident: Ident, ty: Type, qualities: Qualities) -> VariableId {
-        let pointer = self.module.types.pointer(Space::Handle, ty);
+        let space = if self.module.types.is_ray_state(ty) { Space::RayState } else { Space::Handle };
+        let pointer = self.module.types.pointer(space, ty);
         let root = self.body.function.add_param(self.body.block, pointer);
-        self.variables.push(Variable::new(ident, root, Space::Handle, ty, qualities))
+        self.variables.push(Variable::new(ident, root, space, ty, qualities))
     }
 }

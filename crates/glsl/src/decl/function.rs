@@ -159,6 +159,8 @@ impl Checker<'_> {
             Some((Storage::Out | Storage::InOut, span)) if is_const => {
                 return self.fail(codes::BAD_QUALIFIER.at(span, "a `const` parameter can only be `in`"));
             }
+            // It is passed by reference, whatever this says.
+            Some((Storage::Out | Storage::InOut, _)) if self.module.types.is_ray_state(ty) => Passing::In,
             Some((Storage::Out | Storage::InOut, span))
                 if self.module.types.contents(ty).contains(Contents::OPAQUE) =>
             {

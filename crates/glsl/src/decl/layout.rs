@@ -1,5 +1,7 @@
 //! The entries of `layout(…)`. Adding one is adding a row.
 
+use seedance_grammar::Extension::{self, *};
+use seedance_grammar::Since;
 use seedance_grammar::ast::{ExprId, Ident};
 use seedance_ir::{ImageFormat, Mode, Packing, Scalar};
 use seedance_source::{Span, closest};
@@ -27,6 +29,7 @@ pub(crate) enum Number {
     XfbStride,
     Stream,
     OutputVertices,
+    OutputPrimitives,
     Invocations,
     LocalSize(u8),
     LocalSizeId(u8),
@@ -103,10 +106,11 @@ struct Row {
     most: u32,
     kind: Allowed,
     stages: Stages,
+    since: Since,
 }
 
 const fn word(word: &'static str, entry: LayoutEntry, kind: Allowed) -> Row {
-    Row { word, entry, most: 0, kind, stages: Stages::ALL }
+    Row { word, entry, most: 0, kind, stages: Stages::ALL, since: Since::ALWAYS }
 }
 
 const fn number(name: &'static str, number: Number, kind: Allowed) -> Row {
@@ -132,6 +136,10 @@ const fn fragment(name: &'static str, entry: LayoutEntry, kind: Allowed) -> Row 
 impl Row {
     const fn only_in(self, stages: Stages) -> Self {
         Self { stages, ..self }
+    }
+
+    const fn with(self, extensions: &[Extension]) -> Self {
+        Self { since: Since::only(extensions), ..self }
     }
 
     const fn at_most(self, most: u32) -> Self {
@@ -166,7 +174,12 @@ static ROWS: &[Row] = &[
     number("xfb_offset", Number::XfbOffset, Allowed::XFB_OFFSET),
     number("stream", Number::Stream, Allowed::STREAM).only_in(Stages::GEOMETRY),
     count("vertices", Number::OutputVertices, Allowed::STAGE_OUTPUT).only_in(Stages::TESS_CONTROL),
-    number("max_vertices", Number::OutputVertices, Allowed::STAGE_OUTPUT).only_in(Stages::GEOMETRY),
+    number("max_vertices", Number::OutputVertices, Allowed::STAGE_OUTPUT).only_in(Stages::GEOMETRY.and(Stages::MESH)),
+    count("max_primitives", Number::OutputPrimitives, Allowed::STAGE_OUTPUT).only_in(Stages::MESH),
+    word("shaderRecordEXT", LayoutEntry::Flag, Allowed::SHADER_RECORD).only_in(Stages::RAYS).with(&[EXT_ray_tracing]),
+    word("shaderRecordNV", LayoutEntry::Flag, Allowed::SHADER_RECORD).only_in(Stages::RAYS).with(&[NV_ray_tracing]),
+    word("primitive_culling", LayoutEntry::Mode(Mode::PrimitiveCulling), Allowed::ALONE)
+        .with(&[EXT_ray_flags_primitive_culling]),
     count("invocations", Number::Invocations, Allowed::STAGE_INPUT).only_in(Stages::GEOMETRY),
     primitive("points", Primitive::Points),
     primitive("lines", Primitive::Lines),
@@ -229,6 +242,9 @@ impl Checker<'_> {
         let row = self.layout_row(name)?;
         if !row.stages.contains(self.stage()) {
             return self.fail(self.wrong_stage(name.span, &format!("`{}`", row.word)));
+        }
+        if !self.dialect.has(row.since) {
+            self.report(self.unavailable(row.since, name.span, &format!("`{}`", row.word)));
         }
         let entry = match (row.entry, value) {
             (LayoutEntry::Number(number, least), Some(value)) => {

@@ -30,6 +30,10 @@ bitflags::bitflags! {
         const TAG = 1 << 9;
 const NON_UNIFORM = 1 << 15;
 
+        const PER_PRIMITIVE = 1 << 13;
+        const PER_VIEW = 1 << 14;
+        const TASK_MEMORY = 1 << 15;
+
         const LOCATION = 1 << 16;
         const COMPONENT = 1 << 17;
         const INDEX = 1 << 18;
@@ -55,6 +59,10 @@ const NON_UNIFORM = 1 << 15;
         const STAGE_OUTPUT = 1 << 34;
         const PRIMITIVE = 1 << 35;
 
+        const SHADER_RECORD = 1 << 62;
+        /// What only `layout(…);` has.
+        const ALONE = 1 << 63;
+
         const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
         /// What anything that holds a value may have.
         const DATA = Self::PRECISION.bits() | Self::PRECISE.bits() | Self::TAG.bits();
@@ -70,6 +78,7 @@ pub(crate) enum Storage {
     Uniform,
     Buffer,
     Shared,
+    Payload(Space),
     Attribute,
     Varying,
 }
@@ -126,6 +135,17 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
         Q::Uniform => storage("uniform", Storage::Uniform),
         Q::Buffer => storage("buffer", Storage::Buffer),
         Q::Shared => storage("shared", Storage::Shared),
+        Q::RayPayload => storage("rayPayloadEXT", Storage::Payload(Space::RayPayload)),
+        Q::RayPayloadIn => storage("rayPayloadInEXT", Storage::Payload(Space::IncomingRayPayload)),
+        Q::CallableData => storage("callableDataEXT", Storage::Payload(Space::CallableData)),
+        Q::CallableDataIn => storage("callableDataInEXT", Storage::Payload(Space::IncomingCallableData)),
+        Q::HitAttribute => storage("hitAttributeEXT", Storage::Payload(Space::HitAttribute)),
+        Q::HitObjectAttribute => storage("hitObjectAttributeEXT", Storage::Payload(Space::HitObjectAttribute)),
+        Q::HitObjectAttributeNv => storage("hitObjectAttributeNV", Storage::Payload(Space::HitObjectAttributeNv)),
+        Q::TaskPayload => storage("taskPayloadSharedEXT", Storage::Payload(Space::TaskPayload)),
+        Q::TaskMemory => ("taskNV", Allowed::TASK_MEMORY, Meaning::Nothing),
+        Q::PerPrimitive => quality("perprimitiveEXT", Allowed::PER_PRIMITIVE, Qualities::PER_PRIMITIVE),
+        Q::PerView => quality("perviewNV", Allowed::PER_VIEW, Qualities::PER_VIEW),
         Q::Attribute => storage("attribute", Storage::Attribute),
         Q::Varying => storage("varying", Storage::Varying),
         Q::Smooth => ("smooth", Allowed::INTERPOLATION, Meaning::Nothing),
@@ -252,6 +272,7 @@ impl Checker<'_> {
                         .help("`--relaxed` compiles OpenGL-style source as it is"),
                 )
             }
+            Storage::Payload(space) => self.payload_space(space, span),
             Storage::Uniform => Ok(Space::Uniform),
             Storage::Buffer => Ok(Space::Buffer),
             Storage::In => Ok(Space::Input),

@@ -2,8 +2,8 @@
 
 use seedance_grammar::ast::{self, Declarator, ExprId, Ident};
 use seedance_ir::{
-    ArrayLength, Block, ConstantKind, Contents, Decorations, Global, GlobalId, Inst, Module, Op, Qualities, Space,
-    Type, Value,
+    ArrayLength, Block, Builder, ConstantKind, Contents, Decorations, Global, GlobalId, Inst, Module, Op, Qualities,
+    Space, Type, Value,
 };
 use seedance_source::{Handle, Name, Span};
 
@@ -36,6 +36,8 @@ pub(crate) enum Origin {
     Plain,
     /// A local or a parameter that gets its first value from this store.
     Initialized(Block, Inst),
+    /// A built-in whose value is made from what its memory holds.
+    Derived(fn(&mut Builder<'_>, Value) -> Value),
     /// It has no memory of its own.
     Lifted(Box<Lifted>),
 }
@@ -99,6 +101,9 @@ impl Checker<'_> {
             let _ = self.redeclare_built_in(ident, qualified, space, ty);
         } else if initializer.is_some() || !self.gives_size_to_earlier(ident, space, ty) {
             let symbol = match space {
+                _ if self.module.types.is_ray_state(ty) => {
+                    self.ray_state(qualified, declarator, ty).map(Symbol::Variable)
+                }
                 Space::Function | Space::Private => self.own_variable(qualified, declarator, space, ty),
                 _ => self.interface_variable(qualified, declarator, space, ty).map(Symbol::Variable),
             };

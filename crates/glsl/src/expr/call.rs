@@ -148,6 +148,7 @@ impl Checker<'_> {
             let param = self.functions[id].params[position];
             if self.module.types.contents(param.ty).contains(Contents::OPAQUE) {
                 let place = self.opaque_argument(arg, param.qualities)?;
+                self.check_whole_ray_state(place, arg.span)?;
                 self.functions.pass_images |= self.is_storage_image(param.ty);
                 self.pass_opaque(place, &mut values, arg.span);
             } else if param.passing.copies_in() {
@@ -167,6 +168,10 @@ impl Checker<'_> {
 
     fn opaque_argument<'p>(&mut self, arg: &'p Argument, accepted: Qualities) -> Checked<&'p Place> {
         let Some(place) = &arg.place else {
+            if self.module.types.as_image(arg.ty).is_none() {
+                let message = "a constructed acceleration structure can only be passed to a built-in function";
+                return self.fail(codes::BAD_ARGUMENT.at(arg.span, message).help("pass its address"));
+            }
             let diagnostic =
                 codes::BAD_ARGUMENT.at(arg.span, "a sampler constructor can only be passed to a built-in function");
             return self.fail(diagnostic.help("pass the texture and the sampler separately"));

@@ -2,7 +2,7 @@
 
 use seedance_grammar::ast::{Dimension, ExprId, ExprKind, Ident};
 use seedance_ir::{
-    ArrayLength, Builder, Contents, ImageType, ImageUse, Lanes, Numeric, Op, Type, TypeKind, Value, Values,
+    ArrayLength, Builder, Contents, ImageType, ImageUse, Lanes, Numeric, Op, RayType, Type, TypeKind, Value, Values,
 };
 use seedance_source::Span;
 use smallvec::SmallVec;
@@ -44,6 +44,11 @@ impl Checker<'_> {
         }
         match self.module.types.kind(ty) {
             TypeKind::Numeric(numeric) => self.construct_numeric(numeric, args, &values, span),
+            TypeKind::Ray(RayType::AccelerationStructure) => match self.structure_at(ty, &values, span) {
+                Some(structure) => Ok(structure),
+                None => self.bad_constructor(ty, span, "it takes an address: a `uint64_t` or a `uvec2`".to_owned()),
+            },
+            TypeKind::Ray(_) => self.bad_constructor(ty, span, "declare a variable of this type".to_owned()),
             _ if self.module.types.contents(ty).contains(Contents::OPAQUE) => {
                 self.bad_constructor(ty, span, "samplers and images come only from uniforms".to_owned())
             }
@@ -174,7 +179,7 @@ impl Checker<'_> {
         matches!(self.tree.exprs[id].kind, ExprKind::Name(name) if matches!(self.lookup(name), Some(Symbol::Void)))
     }
 
-    pub(super) fn as_ident(&self, id: ExprId) -> Option<Ident> {
+    pub(crate) fn as_ident(&self, id: ExprId) -> Option<Ident> {
         let expr = self.tree.exprs[id];
         if let ExprKind::Name(name) = expr.kind { Some(Ident { name, span: expr.span }) } else { None }
     }

@@ -97,7 +97,7 @@ impl Checker<'_> {
 
     fn name(&mut self, ident: Ident) -> Checked<Operand> {
         match self.lookup(ident.name) {
-            Some(Symbol::Variable(id)) => Ok(self.place_of(id).into()),
+            Some(Symbol::Variable(id)) => Ok(self.operand_of(id, ident.span)),
             Some(Symbol::Constant(value)) => Ok(value.into()),
             Some(other) => self.wrong_kind(ident, other, NameKind::Value),
             None => self.undeclared(ident, NameKind::Value),

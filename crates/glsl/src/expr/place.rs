@@ -1,14 +1,14 @@
 //! Reading and writing places, and who may.
 
 use seedance_ir::{
-    BuiltIn, Contents, Global, InstFlags, Lanes, Mode, Op, Qualities, Space, Stage, Type, Value, Values,
+    BuiltIn, Contents, Global, InstFlags, Lanes, Mode, Op, Qualities, Space, Stage, Type, TypeKind, Value, Values,
 };
 use seedance_source::Span;
 
 use super::{Operand, Place, Precision, Rvalue};
 use crate::checker::{Checked, Checker};
 use crate::codes;
-use crate::decl::VariableId;
+use crate::decl::{Origin, VariableId};
 
 impl Checker<'_> {
     pub(crate) fn place_of(&mut self, id: VariableId) -> Place {
@@ -27,6 +27,15 @@ impl Checker<'_> {
             precision: variable.precision,
             qualities: variable.qualities,
         }
+    }
+
+    /// What the name of a variable gives.
+    pub(super) fn operand_of(&mut self, id: VariableId, span: Span) -> Operand {
+        let place = self.place_of(id);
+        let Origin::Derived(derive) = self.variables[id].origin else { return place.into() };
+        let stored = self.load(&place, span);
+        let value = derive(&mut self.at(span), stored.value);
+        self.typed(value, stored.precision).into()
     }
 
     /// A pointer to the place, without its swizzle.
@@ -77,7 +86,9 @@ impl Checker<'_> {
             return Ok(());
         }
         let types = &self.module.types;
-        let reason = if types.contents(ty).contains(Contents::OPAQUE) {
+        let reason = if matches!(types.kind(types.innermost(ty)), TypeKind::Ray(_)) {
+            "it can only be passed to functions"
+        } else if types.contents(ty).contains(Contents::OPAQUE) {
             "samplers and images can only be passed to functions"
         } else if types.as_struct(types.innermost(ty)).is_some_and(|definition| definition.is_block) {
             "a block is used through its members"
@@ -172,6 +183,11 @@ impl Checker<'_> {
         Some(match place.space {
             Space::Input => "inputs are read-only",
             Space::Uniform | Space::PushConstant | Space::Handle => "uniforms are read-only",
+            Space::ShaderRecord => "a shader record is read-only",
+            Space::HitAttribute if self.stage() != Stage::Intersection => {
+                "only an intersection shader writes attributes"
+            }
+            Space::TaskPayload if self.stage() != Stage::Task => "only a task shader writes the payload",
             _ if self.variables[id].is_const => "it is `const`",
             _ if place.qualities.contains(Qualities::READ_ONLY) => "it is `readonly`",
             _ if place.swizzle.is_some_and(repeats) => "the swizzle names a component twice",

@@ -16,11 +16,11 @@ use crate::types::Members;
 const INTERPOLATION: Qualities = Qualities::FLAT.union(Qualities::NO_PERSPECTIVE);
 
 /// All of a block's declaration but its members.
-struct Header<'q> {
-    qualified: &'q Qualified,
-    name: Ident,
-    instance: Option<Declarator>,
-    space: Space,
+pub(super) struct Header<'q> {
+    pub(super) qualified: &'q Qualified,
+    pub(super) name: Ident,
+    pub(super) instance: Option<Declarator>,
+    pub(super) space: Space,
 }
 
 impl Checker<'_> {
@@ -37,6 +37,8 @@ impl Checker<'_> {
             let header = Header { qualified: &qualified, name, instance, space };
             if matches!(space, Space::Input | Space::Output) {
                 self.varying_block(&header, lines)
+            } else if space.is_payload() && !qualified.has(Allowed::TASK_MEMORY) {
+                self.payload_block(&header, lines)
             } else {
                 self.memory_block(&header, lines)
             }
@@ -61,6 +63,10 @@ impl Checker<'_> {
             (Stage::Vertex, Space::Input) => "a vertex shader's inputs cannot be a block",
             (Stage::Fragment, Space::Output) => "a fragment shader's outputs cannot be a block",
             (_, Space::Uniform) if qualified.has(Allowed::PUSH_CONSTANT) => return Ok(Space::PushConstant),
+            (_, Space::Buffer) if qualified.has(Allowed::SHADER_RECORD) => return Ok(Space::ShaderRecord),
+            (Stage::Task, Space::Output) | (Stage::Mesh, Space::Input) if qualified.has(Allowed::TASK_MEMORY) => {
+                return Ok(Space::TaskPayload);
+            }
             _ => return Ok(space),
         };
         self.fail(codes::BAD_DECLARATION.at(name.span, refusal))
@@ -68,7 +74,8 @@ impl Checker<'_> {
 
     pub(super) fn block_layout(&mut self, qualified: &Qualified, space: Space) -> Layout {
         let default = match space {
-            Space::Buffer => self.interface.buffer_layout,
+            Space::Buffer | Space::ShaderRecord => self.interface.buffer_layout,
+            Space::TaskPayload => Layout::new(Packing::Std430),
             Space::PushConstant => Layout { packing: Packing::Std430, ..self.interface.uniform_layout },
             _ => self.interface.uniform_layout,
         };
@@ -86,13 +93,15 @@ impl Checker<'_> {
         }
     }
 
-    /// A uniform, buffer or push-constant block.
+    /// A block that has a layout in memory.
     fn memory_block(&mut self, header: &Header<'_>, lines: List<ast::Variables>) -> Checked<GlobalId> {
         let &Header { qualified, name, space, .. } = header;
         self.require(UNIFORM_BLOCKS, name.span, "uniform blocks");
         let (its_own, subject) = match space {
             Space::Buffer => (Allowed::BINDING, "a buffer block"),
             Space::Uniform => (Allowed::BINDING, "a uniform block"),
+            Space::ShaderRecord => (Allowed::SHADER_RECORD | Allowed::MEMORY, "a shader record"),
+            Space::TaskPayload => (Allowed::TASK_MEMORY, "a `taskNV` block"),
             _ => (Allowed::PUSH_CONSTANT, "a push-constant block"),
         };
         let arrangement =
@@ -118,7 +127,11 @@ impl Checker<'_> {
         self.check_size(self.module.types.innermost(ty), layout.packing, name.span)?;
         let mut decorations = Decorations { qualities: qualified.qualities, ..Decorations::default() };
         if space == Space::PushConstant {
-            self.check_push_constants(header);
+            self.check_single_block(header, "push-constant block");
+        } else if space == Space::ShaderRecord {
+            self.check_single_block(header, "shader record");
+        } else if space == Space::TaskPayload {
+            self.check_single_block(header, "`taskNV` block");
         } else {
             self.check_descriptor_array(ty, name.span)?;
             self.bind(qualified, name, &mut decorations);
@@ -131,19 +144,22 @@ impl Checker<'_> {
         Ok(global)
     }
 
-    fn check_push_constants(&mut self, header: &Header<'_>) {
+    fn check_single_block(&mut self, header: &Header<'_>, noun: &str) {
         if let Some(instance) = header.instance.filter(|instance| !instance.dimensions.is_empty()) {
-            self.report(codes::BAD_DECLARATION.at(instance.name.span, "a push-constant block cannot be an array"));
+            self.report(codes::BAD_DECLARATION.at(instance.name.span, format!("a {noun} cannot be an array")));
         }
-        if let Some(earlier) = self.interface.push_constants.replace(header.name.span) {
-            let diagnostic =
-                codes::BAD_DECLARATION.at(header.name.span, "a shader can have only one push-constant block");
+        self.check_only_one(header.space, header.name.span, noun);
+    }
+
+    pub(super) fn check_only_one(&mut self, space: Space, span: Span, noun: &str) {
+        if let Some(earlier) = self.interface.singles.insert(space, span) {
+            let diagnostic = codes::BAD_DECLARATION.at(span, format!("a shader can have only one {noun}"));
             self.report(diagnostic.also(earlier, "the other is here"));
         }
     }
 
     /// What holds for a member of any block.
-    fn check_member(&mut self, header: &Header<'_>, own: &Qualified, member: &mut Member) -> Checked<()> {
+    pub(super) fn check_member(&mut self, header: &Header<'_>, own: &Qualified, member: &mut Member) -> Checked<()> {
         if let Some((storage, span)) = own.storage
             && header.qualified.storage.is_some_and(|(of_block, _)| of_block != storage)
         {
@@ -168,10 +184,15 @@ impl Checker<'_> {
         let &Header { qualified, name, instance, space } = header;
         self.check_has_varyings(space, name.span)?;
         self.require(STAGE_BLOCKS, name.span, "input and output blocks");
+        if let Some(block) = self.mesh_block_named(name) {
+            return self.redeclare_mesh_block(block, qualified, name, lines, instance);
+        }
         self.restrict_varying(qualified, space, Allowed::COMPONENT | Allowed::TAG);
         let is_built_in = self.text(name.name) == "gl_PerVertex";
         let mut decorations = Decorations::default();
         self.place_varying(qualified, space, &mut decorations);
+        // Each member has the array of views.
+        decorations.qualities -= Qualities::PER_VIEW;
         decorations.qualities -= INTERPOLATION;
         let members = self.members(lines, |checker, own, member| {
             checker.varying_member(header, own, member)?;
@@ -212,6 +233,10 @@ impl Checker<'_> {
 
     fn varying_member(&mut self, header: &Header<'_>, own: &Qualified, member: &mut Member) -> Checked<()> {
         self.restrict_varying(own, header.space, Allowed::empty());
+        member.decorations.qualities |= header.qualified.qualities & Qualities::PER_VIEW;
+        member.ty = self.with_views(member.ty, own.qualities | header.qualified.qualities, member.span)?;
+        member.decorations.qualities |=
+            self.implied_by_rate(member.ty, own.qualities | header.qualified.qualities, member.span);
         self.check_member(header, own, member)?;
         self.place_varying(own, header.space, &mut member.decorations);
         if !own.has(Allowed::INTERPOLATION) {
@@ -259,13 +284,13 @@ impl Checker<'_> {
     }
 
     /// The block, in any arrays that its instance has.
-    fn block_type(&mut self, header: &Header<'_>, members: Members) -> Checked<Type> {
+    pub(super) fn block_type(&mut self, header: &Header<'_>, members: Members) -> Checked<Type> {
         let block = self.add_struct(Some(header.name), members, true, header.name.span)?;
         let Some(instance) = header.instance else { return Ok(block) };
         self.with_dimensions(block, instance.dimensions)
     }
 
-    fn declare_block(&mut self, header: &Header<'_>, ty: Type, decorations: Decorations) -> GlobalId {
+    pub(super) fn declare_block(&mut self, header: &Header<'_>, ty: Type, decorations: Decorations) -> GlobalId {
         let &Header { name, instance, space, .. } = header;
         if let Some(earlier) = self.interface.block_names.insert((name.name, space), name.span) {
             let message = format!("there are two blocks named `{}`", self.text(name.name));

@@ -30,7 +30,7 @@ impl Checker<'_> {
         }
         let element =
             types.as_array(global.ty()).filter(|_| self.is_per_vertex(global.space, global.decorations.qualities));
-        Some(element.map_or(global.ty(), |(element, _)| element))
+        Some(types.of_one_view(element.map_or(global.ty(), |(element, _)| element), global.decorations.qualities))
     }
 
     fn claims(&self, global: &Global) -> Vec<Claim> {
@@ -46,9 +46,10 @@ impl Checker<'_> {
         let mut next = global.decorations.location;
         let claims = block.members.iter().filter_map(|member| {
             let first = member.decorations.location.or(next)?;
-            next = Some(first.saturating_add(types.locations(member.ty)));
+            let ty = types.of_one_view(member.ty, member.decorations.qualities);
+            next = Some(first.saturating_add(types.locations(ty)));
             let decorations = Decorations { qualities: global.decorations.qualities, ..member.decorations };
-            Some(Claim { first, ty: member.ty, decorations, span: member.span })
+            Some(Claim { first, ty, decorations, span: member.span })
         });
         claims.collect()
     }

@@ -7,7 +7,9 @@ mod block;
 mod feedback;
 mod locations;
 mod loose;
+mod mesh;
 mod offsets;
+mod payload;
 mod resource;
 mod stage;
 mod varying;
@@ -18,6 +20,7 @@ use seedance_grammar::ast::Declarator;
 use seedance_ir::{Contents, Decorations, GlobalId, Layout, Member, Packing, Qualities, Space, Type};
 use seedance_source::{Name, Span};
 
+pub(crate) use self::mesh::MAX_MESH_VIEWS;
 pub(crate) use self::vertex_arrays::MAX_PATCH_VERTICES;
 use crate::checker::{Checked, Checker};
 use crate::codes;
@@ -34,7 +37,9 @@ pub(crate) struct Interface {
     vertex_arrays: Vec<(VariableId, Span)>,
     /// The block that gathers OpenGL-style uniforms. It gets its type at the end.
     loose: Option<(GlobalId, Vec<Member>)>,
-    push_constants: Option<Span>,
+    /// The one declaration in each space that cannot have two.
+    singles: FxHashMap<Space, Span>,
+    payloads: payload::Payloads,
     block_names: FxHashMap<(Name, Space), Span>,
     /// For each block that has an `offset` or an `align`.
     placements: FxHashMap<GlobalId, Vec<offsets::Placement>>,
@@ -55,7 +60,8 @@ impl Interface {
             feedback: Default::default(),
             vertex_arrays: Vec::new(),
             loose: None,
-            push_constants: None,
+            singles: FxHashMap::default(),
+            payloads: Default::default(),
             block_names: FxHashMap::default(),
             placements: FxHashMap::default(),
             constant_ids: FxHashMap::default(),
@@ -83,6 +89,7 @@ impl Checker<'_> {
         match space {
             Space::Input | Space::Output => self.varying(qualified, declarator, space, ty),
             Space::Uniform => self.uniform(qualified, declarator, ty),
+            _ if space.is_payload() => self.payload(qualified, declarator, space, ty),
             Space::Shared if !self.module.types.contents(ty).contains(Contents::OPAQUE) => {
                 self.shared(qualified, declarator, ty)
             }
@@ -110,6 +117,8 @@ impl Checker<'_> {
 
     pub(crate) fn finish_interface(&mut self) {
         self.finish_stage();
+        self.finish_mesh();
+        self.finish_payloads();
         self.finish_loose_uniforms();
         self.finish_global_sizes();
         self.split_fragment_data();

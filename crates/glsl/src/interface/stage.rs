@@ -25,7 +25,7 @@ fn choice_of(mode: Mode) -> Option<Choice> {
         InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency | Quads | Isolines => {
             Choice::Input
         }
-        OutputPoints | OutputLineStrip | OutputTriangleStrip => Choice::Output,
+        OutputPoints | OutputLineStrip | OutputTriangleStrip | OutputLines | OutputTriangles => Choice::Output,
         SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd => Choice::Spacing,
         Clockwise | CounterClockwise => Choice::Winding,
         DepthGreater | DepthLess | DepthUnchanged => Choice::Depth,
@@ -35,7 +35,7 @@ fn choice_of(mode: Mode) -> Option<Choice> {
 
 fn primitive_mode(stage: Stage, space: Space, primitive: Primitive) -> Option<Mode> {
     use Primitive::*;
-    use Stage::{Geometry, TessEvaluation};
+    use Stage::{Geometry, Mesh, TessEvaluation};
     Some(match (stage, space, primitive) {
         (Geometry, Space::Input, Points) => Mode::InputPoints,
         (Geometry, Space::Input, Lines) => Mode::InputLines,
@@ -44,7 +44,9 @@ fn primitive_mode(stage: Stage, space: Space, primitive: Primitive) -> Option<Mo
         (Geometry | TessEvaluation, Space::Input, Triangles) => Mode::Triangles,
         (TessEvaluation, Space::Input, Quads) => Mode::Quads,
         (TessEvaluation, Space::Input, Isolines) => Mode::Isolines,
-        (Geometry, Space::Output, Points) => Mode::OutputPoints,
+        (Geometry | Mesh, Space::Output, Points) => Mode::OutputPoints,
+        (Mesh, Space::Output, Lines) => Mode::OutputLines,
+        (Mesh, Space::Output, Triangles) => Mode::OutputTriangles,
         (Geometry, Space::Output, LineStrip) => Mode::OutputLineStrip,
         (Geometry, Space::Output, TriangleStrip) => Mode::OutputTriangleStrip,
         _ => return None,
@@ -68,6 +70,10 @@ impl StageLayout {
         self.chosen(Choice::Input)
     }
 
+    pub(super) fn output_primitive(&self) -> Option<(Mode, Span)> {
+        self.chosen(Choice::Output)
+    }
+
     pub(super) fn number_at(&self, wanted: Number) -> Option<(u32, Span)> {
         self.numbers.iter().find(|&&(number, ..)| number == wanted).map(|&(_, value, span)| (value, span))
     }
@@ -89,6 +95,7 @@ impl Checker<'_> {
             }
             Space::Input => Allowed::STAGE_INPUT | Allowed::PRIMITIVE,
             Space::Output => Allowed::STAGE_OUTPUT | Allowed::PRIMITIVE | of_outputs,
+            Space::Private if qualified.has(Allowed::ALONE) => Allowed::ALONE,
             Space::Uniform | Space::Buffer => Allowed::PACKING | Allowed::MATRIX_ORDER,
             _ => return self.fail(codes::BAD_DECLARATION.at(span, "this declares nothing")),
         };
@@ -190,7 +197,8 @@ impl Checker<'_> {
 
     pub(super) fn finish_stage(&mut self) {
         let (stage, layout) = (self.stage(), &self.interface.stage);
-        let vertices = layout.number(Number::OutputVertices);
+        let [vertices, primitives] =
+            [Number::OutputVertices, Number::OutputPrimitives].map(|count| layout.number(count));
         let (input, output) = (layout.chosen(Choice::Input), layout.chosen(Choice::Output));
         let needs: &[_] = match stage {
             Stage::TessControl => &[(vertices.is_some(), "the size of its patch", "layout(vertices = 3) out;")],
@@ -200,10 +208,16 @@ impl Checker<'_> {
                 (output.is_some(), "its output primitive", "layout(triangle_strip) out;"),
                 (vertices.is_some(), "how many vertices it emits", "layout(max_vertices = 3) out;"),
             ],
+            Stage::Mesh => &[
+                (output.is_some(), "its primitive", "layout(triangles) out;"),
+                (vertices.is_some(), "how many vertices it emits", "layout(max_vertices = 64) out;"),
+                (primitives.is_some(), "how many primitives it emits", "layout(max_primitives = 64) out;"),
+            ],
             _ => &[],
         };
         (self.module.entry.output_vertices, self.module.entry.invocations) =
             (vertices, layout.number(Number::Invocations));
+        self.module.entry.output_primitives = primitives;
         for (is_there, what, example) in needs {
             if !is_there && !self.source_is_partial && !self.interface.has_damaged_layout {
                 let message = format!("{} must declare {what}", a_shader(stage));

@@ -23,6 +23,8 @@ impl Checker<'_> {
             (Stage::Fragment, Space::Output) => common | Allowed::INDEX | Allowed::INVARIANT,
             (Stage::TessControl, Space::Output) => captured | Allowed::PATCH,
             (Stage::TessEvaluation, Space::Input) => between_stages | Allowed::PATCH,
+            (Stage::Mesh, Space::Output) => between_stages | Allowed::PER_PRIMITIVE | Allowed::PER_VIEW,
+            (Stage::Fragment, Space::Input) => between_stages | Allowed::PER_PRIMITIVE,
             (_, Space::Output) => captured,
             _ => between_stages,
         }
@@ -51,8 +53,10 @@ impl Checker<'_> {
         self.restrict_varying(qualified, space, Allowed::empty());
         self.refuse_initializer(declarator.initializer, "an input or an output");
         let mut decorations = self.data_decorations(qualified, ty, ident.span);
+        let ty = self.with_views_inside(ty, decorations.qualities, ident.span)?;
         let for_one_vertex = self.without_vertex_array(ty, space, decorations.qualities, ident)?;
         self.place_varying(qualified, space, &mut decorations);
+        decorations.qualities |= self.implied_by_rate(ty, decorations.qualities, ident.span);
         self.check_varying_type(for_one_vertex, space, &decorations, ident.span);
         if decorations.location.is_none() {
             self.missing_location(qualified, ident, space);
@@ -70,10 +74,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_has_varyings(&mut self, space: Space, span: Span) -> Checked<()> {
-        match self.stage() {
-            Stage::Compute => self.fail(self.wrong_stage(span, &format!("{}s of their own", side(space)))),
-            _ => Ok(()),
+        let stage = self.stage();
+        if (stage.has_workgroups() || stage.is_for_rays()) && (stage, space) != (Stage::Mesh, Space::Output) {
+            return self.fail(self.wrong_stage(span, &format!("{}s of their own", side(space))));
         }
+        Ok(())
     }
 
     pub(super) fn is_per_vertex(&self, space: Space, qualities: Qualities) -> bool {

@@ -52,6 +52,7 @@ pub(crate) fn dt_sample(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<V
         let position = match checker.stage() {
             Stage::Fragment => checker.read_built_in("gl_FragCoord", call.span)?,
             stage if stage.has_workgroups() => checker.read_built_in("gl_GlobalInvocationID", call.span)?,
+            stage if stage.is_for_rays() => checker.read_launch_id(call.span),
             stage => {
                 let diagnostic = codes::BAD_ARGUMENT
                     .at(call.span, format!("{} has no pixel for `dt_sample` to use", a_shader(stage)));

@@ -35,6 +35,8 @@ pub(crate) struct Body {
     pub(crate) has_return: bool,
     pub(crate) watches: Watches,
     pub(super) targets: Vec<Target>,
+    /// The latest expression that was a whole statement.
+    pub(super) statement: Span,
     depth: u32,
 }
 
@@ -51,6 +53,7 @@ impl Body {
             has_return: false,
             watches: Watches::default(),
             targets: Vec::new(),
+            statement: Span::NONE,
             depth: 0,
         }
     }

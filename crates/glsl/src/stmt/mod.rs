@@ -1,6 +1,7 @@
 //! Statements.
 
 mod body;
+mod ending;
 mod loops;
 mod switch;
 
@@ -10,6 +11,7 @@ use seedance_source::{List, Span, closest};
 
 pub(crate) use body::Body;
 use body::Target;
+pub(crate) use ending::emit_mesh_tasks;
 
 use crate::checker::{Checked, Checker, Reported};
 use crate::codes;
@@ -67,6 +69,10 @@ impl Checker<'_> {
     }
 
     fn expression_statement(&mut self, expr: ExprId) {
+        if self.as_ident(expr).is_some_and(|word| self.ray_jump(word)) {
+            return;
+        }
+        self.body.statement = self.span_of(expr);
         // `float;` declares nothing, and is allowed to.
         match self.type_in_expression(expr) {
             Some(Ok(ty)) => self.check_empty_declaration(ty, self.span_of(expr)),

@@ -4,7 +4,7 @@
 //! and its variable's type can be put right afterwards.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use seedance_ir::{ArrayLength, BuiltIn, Contents, GlobalId, Inst, Op, Space, StructType, Type, Value};
+use seedance_ir::{ArrayLength, BuiltIn, Contents, GlobalId, Inst, Op, Qualities, Space, StructType, Type, Value};
 use seedance_source::{Handle, Span};
 
 use crate::checker::{Checked, Checker};
@@ -59,7 +59,9 @@ impl Checker<'_> {
 
     /// Notes that the array at `place`, which has no size yet, is indexed by `index`.
     pub(crate) fn index_unsized(&mut self, place: &Place, index: Option<u32>, span: Span) -> Checked<()> {
-        let member = place.indices.last().and_then(|&member| self.module.integer_of(member));
+        // What is per view has the member's number before the view's.
+        let member = place.indices.iter().nth_back(usize::from(place.qualities.contains(Qualities::PER_VIEW)));
+        let member = member.and_then(|&member| self.module.integer_of(member));
         let key = (place.root, member.map(|member| member as u32));
         match index {
             _ if self.is_runtime_array(place) => {}
@@ -130,9 +132,12 @@ impl Checker<'_> {
         let (mut block, mut changed): (StructType, _) = (block.clone(), false);
         let sized_members = block.members.len() - usize::from(self.module.globals[global].space == Space::Buffer);
         for (index, member) in block.members[..sized_members].iter_mut().enumerate() {
-            if let Some((element, ArrayLength::Runtime)) = self.module.types.as_array(member.ty) {
-                member.ty =
+            let of_one_view = self.module.types.of_one_view(member.ty, member.decorations.qualities);
+            if let Some((element, ArrayLength::Runtime)) = self.module.types.as_array(of_one_view) {
+                let sized =
                     self.module.types.array(element, self.implicit_sizes.take((global.into(), Some(index as u32))));
+                let views = self.module.types.as_array(member.ty).filter(|_| of_one_view != member.ty);
+                member.ty = views.map_or(sized, |(_, views)| self.module.types.array(sized, views));
                 changed = true;
             }
         }

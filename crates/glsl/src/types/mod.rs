@@ -3,6 +3,7 @@
 mod implicit;
 mod names;
 mod precision;
+mod rays;
 mod resolve;
 mod widths;
 

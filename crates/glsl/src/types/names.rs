@@ -4,6 +4,7 @@ use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
 use seedance_ir::{ArrayLength, Dim, ImageFormat, ImageType, ImageUse, Numeric, Scalar, Type, TypeKind};
 
+use super::rays;
 use super::widths::{WIDTHS, Width};
 use crate::checker::Checker;
 use crate::features::{DOUBLES, IMAGES, V120, V130};
@@ -84,6 +85,7 @@ impl BuiltInType {
         let kind = match name {
             "void" => return Some(Self::Void),
             "atomic_uint" => return Some(Self::AtomicCounter),
+            _ if name.ends_with(['T', 'V']) => rays::from_name(name)?,
             "sampler" => TypeKind::Sampler { shadow: false },
             "samplerShadow" => TypeKind::Sampler { shadow: true },
             _ => match SCALARS.iter().find_map(|&spelling| parse(name, spelling)) {
@@ -115,6 +117,7 @@ impl BuiltInType {
                 }
                 .or(&[ARB_shader_image_load_store])
             }
+            Self::Type(TypeKind::Ray(ray)) => rays::since(ray),
             Self::Type(_) => Since::new(140, 310),
         }
     }
@@ -246,6 +249,15 @@ impl Checker<'_> {
         })
     }
 
+    /// The name of a type that the shader may never have had.
+    pub(crate) fn kind_name(&self, kind: TypeKind) -> String {
+        match kind {
+            TypeKind::Ray(ray) => rays::name_of(ray).to_owned(),
+            TypeKind::Array(element, ArrayLength::Fixed(count)) => format!("{}[{count}]", self.type_name(element)),
+            _ => self.module.types.find(kind).map(|ty| self.type_name(ty)).unwrap_or_default(),
+        }
+    }
+
     /// The type as GLSL spells it.
     pub(crate) fn type_name(&self, ty: Type) -> String {
         let types = &self.module.types;
@@ -257,7 +269,7 @@ impl Checker<'_> {
             TypeKind::Image(image) => {
                 image_name(image, if image.usage == ImageUse::Sampled { "texture" } else { "image" })
             }
-            TypeKind::Ray(ray) => ray.name().to_owned(),
+            TypeKind::Ray(ray) => rays::name_of(ray).to_owned(),
             TypeKind::Array(..) | TypeKind::Pointer(..) => "pointer".to_owned(),
         };
         for (_, length) in std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element)) {

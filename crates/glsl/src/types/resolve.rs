@@ -205,6 +205,7 @@ impl Checker<'_> {
             self.check_not_reserved(declarator.name)?;
         }
         let mut member = Member::new(name, self.with_dimensions(base, declarator.dimensions)?, span);
+        self.check_member_is_not_for_rays(member.ty, span)?;
         let precision = self.declared_precision(qualified, member.ty, span);
         member.decorations.qualities = precision.qualities() | (qualified.qualities & Qualities::PRECISE);
         member.decorations.tag = self.tag_for(qualified, member.ty);

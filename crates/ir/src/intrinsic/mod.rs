@@ -53,6 +53,10 @@ macro_rules! families {
 }
 
 mod fragment;
+mod hit_object;
+mod mesh;
+mod ray;
+mod ray_query;
 mod row;
 mod subgroup;
 
@@ -62,6 +66,10 @@ pub use row::{Fit, Opcode, Operand, Row, Use};
 
 families! {
     fragment::Fragment;
+    hit_object::HitObject;
+    mesh::Mesh;
+    ray::Ray;
+    ray_query::RayQuery;
     subgroup::Subgroup;
 }
 

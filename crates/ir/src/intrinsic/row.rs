@@ -58,6 +58,8 @@ pub enum Operand {
     Literal,
     /// An argument that points at such a type.
     Pointer(Use, Fit),
+    /// An argument that points at a payload, which is read and written. It is written as the id of its location.
+    Located,
     /// Not an argument: the id of this `u32`.
     Implied(u32),
     /// Not an argument: this word.
@@ -168,6 +170,7 @@ impl Row {
     pub fn pointers(&self) -> impl Iterator<Item = (usize, Use)> + use<> {
         self.arguments().enumerate().filter_map(|(position, operand)| match operand {
             Operand::Pointer(usage, _) => Some((position, usage)),
+            Operand::Located => Some((position, Use::Update)),
             _ => None,
         })
     }

@@ -32,6 +32,10 @@ pub(super) fn check(module: &Module, row: &Row, args: &[Value], types: &[Type], 
                 require(fits(fit, target), WRONG_TYPES)?;
                 require(!usage.writes() || !space.is_read_only(), "the memory is read-only")?;
             }
+            Operand::Located => {
+                let location = arg.as_global().and_then(|global| module.globals[global].decorations.location);
+                require(location.is_some(), "an argument is not a global with a location")?;
+            }
             Operand::Implied(_) | Operand::Word(_) => {}
         }
     }

@@ -69,7 +69,7 @@ fn stored(module: &Module, function: &Function, inst: Inst) -> Option<(Value, Me
     };
     let kind = match module.types.as_pointer(module.type_of(function, pointer))?.0 {
         Space::Buffer => MemoryKinds::BUFFER,
-        Space::Shared => MemoryKinds::SHARED,
+        Space::Shared | Space::TaskPayload => MemoryKinds::SHARED,
         Space::Texel => MemoryKinds::IMAGE,
         _ => return None,
     };

@@ -218,7 +218,7 @@ fn locates_members(block: &StructType) -> bool {
 
 fn meaningful_qualities(stage: Stage, space: Space) -> Qualities {
     match (stage, space) {
-        (_, Space::Buffer | Space::Handle) => MEMORY,
+        (_, Space::Buffer | Space::Handle | Space::ShaderRecord) => MEMORY,
         (Stage::Vertex, Space::Input) => Qualities::empty(),
         (_, Space::Input) if stage.has_workgroups() || stage.is_for_rays() => Qualities::empty(),
         (Stage::Mesh, Space::Output) => {

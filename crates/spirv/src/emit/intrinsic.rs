@@ -51,6 +51,7 @@ impl FunctionWriter<'_, '_> {
         for &operand in row.operands {
             words.extend(match operand {
                 Operand::Implied(number) => Some(self.writer.uint(number)),
+                Operand::Located => args.next().and_then(|arg| self.writer.location_of(arg.as_global()?)),
                 Operand::Word(word) => Some(word),
                 Operand::Literal => args.next().and_then(|arg| self.writer.module.integer_of(arg)).map(|it| it as u32),
                 Operand::Value(_) | Operand::Constant(_) | Operand::Pointer(..) => args.next().map(|arg| self.id(arg)),

@@ -1,6 +1,6 @@
 //! The types, decorations and capabilities of ray tracing and of mesh shading.
 
-use seedance_ir::{BuiltIn, Global, Mode, RayType, Space, Stage, TypeKind};
+use seedance_ir::{BuiltIn, Global, GlobalId, Mode, RayType, Space, Stage, TypeKind};
 use spirv::Capability::{self, *};
 use spirv::{Decoration, Op, StorageClass};
 
@@ -86,6 +86,12 @@ impl Writer<'_> {
             (_, Some(location)) if self.is_nvidia() => self.decorate(id, Decoration::Location, &[location]),
             _ => {}
         }
+    }
+
+    /// The constant by which NVIDIA's instructions name a payload.
+    pub(super) fn location_of(&mut self, payload: GlobalId) -> Option<Id> {
+        self.global(payload);
+        self.module.globals[payload].decorations.location.map(|location| self.uint(location))
     }
 
     /// For what any of several capabilities allows. It comes last, and adds one only if the module has none of them.

@@ -8,12 +8,17 @@ macro_rules! functions {
     };
 }
 
+mod hit_objects;
+mod hit_objects_nv;
 mod images;
 mod integers;
 mod invocations;
 mod lighting;
+mod meshes;
 mod numbers;
 mod opengl;
+mod ray_queries;
+mod rays;
 mod subgroups;
 mod vocabulary;
 mod widths;
@@ -35,6 +40,11 @@ static GROUPS: &[&[BuiltInFunction]] = &[
     subgroups::FUNCTIONS,
     opengl::FUNCTIONS,
     lighting::FUNCTIONS,
+    meshes::FUNCTIONS,
+    rays::FUNCTIONS,
+    ray_queries::FUNCTIONS,
+    hit_objects::FUNCTIONS,
+    hit_objects_nv::FUNCTIONS,
 ];
 
 const BUCKETS: usize = 2048;

@@ -70,7 +70,7 @@ functions! {
     /// Orders this invocation's accesses to buffers, as its subgroup sees them.
     "subgroupMemoryBarrierBuffer": basic(VOID, Subgroup::BufferBarrier);
     /// Orders this invocation's accesses to shared memory, as its subgroup sees them.
-    "subgroupMemoryBarrierShared": basic(VOID, Subgroup::SharedBarrier).only_in(Stages::COMPUTE);
+    "subgroupMemoryBarrierShared": basic(VOID, Subgroup::SharedBarrier).only_in(Stages::WORKGROUPS);
     /// Orders this invocation's accesses to images, as its subgroup sees them.
     "subgroupMemoryBarrierImage": basic(VOID, Subgroup::ImageBarrier);
     /// Whether this is the first active invocation of the subgroup.

@@ -4,7 +4,7 @@ use seedance_ir::{Scalar, Type};
 use seedance_source::Name;
 
 use crate::checker::Checker;
-use crate::interface::MAX_PATCH_VERTICES;
+use crate::interface::{MAX_MESH_VIEWS, MAX_PATCH_VERTICES};
 use crate::scope::Symbol;
 
 /// Each value, and the names that have it without their `gl_Max`.
@@ -44,6 +44,10 @@ const MAXIMA: &[(&[i32], &[&str])] = &[
     (&[4096], &["TessControlTotalOutputComponents", "VertexUniformComponents"]),
     (&[MAX_PATCH_VERTICES as i32], &["PatchVertices"]),
     (&[1024, 1024, 64], &["ComputeWorkGroupSize"]),
+    (&[MAX_MESH_VIEWS as i32], &["MeshViewCountNV"]),
+    (&[256], &["MeshOutputVerticesNV"]),
+    (&[512], &["MeshOutputPrimitivesNV"]),
+    (&[32, 1, 1], &["MeshWorkGroupSizeNV", "TaskWorkGroupSizeNV"]),
     (&[65535; 3], &["ComputeWorkGroupCount"]),
 ];
 

@@ -8,9 +8,13 @@ macro_rules! variables {
     };
 }
 
+mod constants;
 mod limits;
+mod mesh_blocks;
+mod meshes;
 mod opengl;
 mod per_vertex;
+mod rays;
 mod redeclare;
 mod row;
 mod subgroups;
@@ -23,13 +27,15 @@ use seedance_source::{Diagnostic, Name, Span};
 use self::row::{BuiltInVariable, Row};
 use crate::checker::{Checked, Checker, Reported};
 use crate::codes;
-use crate::decl::Variable;
+use crate::decl::{Origin, Variable, VariableId};
 use crate::scope::Symbol;
 
 #[rustfmt::skip]
 static GROUPS: &[&[BuiltInVariable]] = &[
     table::VARIABLES,
     subgroups::VARIABLES,
+    meshes::VARIABLES,
+    rays::VARIABLES,
 ];
 
 fn variables() -> impl Iterator<Item = &'static BuiltInVariable> {
@@ -37,27 +43,36 @@ fn variables() -> impl Iterator<Item = &'static BuiltInVariable> {
 }
 
 pub(crate) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {
-    variables().map(|variable| variable.name).chain(["gl_in", "gl_out", "gl_WorkGroupSize", "gl_FragColor"])
+    variables().map(|variable| variable.name).chain(constants::names()).chain([
+        "gl_in",
+        "gl_out",
+        "gl_WorkGroupSize",
+        "gl_FragColor",
+    ])
 }
 
-fn find(name: &str) -> Option<&'static BuiltInVariable> {
-    variables().find(|variable| variable.name == name)
+/// The row for `stage`, or else any row of this name.
+fn find(name: &str, stage: Stage) -> Option<&'static BuiltInVariable> {
+    let named = || variables().filter(|variable| variable.name == name);
+    named().find(|variable| variable.row.space(stage).is_some()).or_else(|| named().next())
 }
 
 impl Checker<'_> {
     pub(super) fn built_in_variable(&mut self, name: Name) -> Option<Symbol> {
         let (stage, text) = (self.stage(), self.text(name));
-        let Some(BuiltInVariable { row, .. }) = find(text) else {
+        let Some(BuiltInVariable { row, .. }) = find(text, stage) else {
             return match text {
                 "gl_in" if stage.has_per_vertex_arrays(Space::Input) => self.implicit_per_vertex(Space::Input, name),
-                "gl_out" if stage.has_per_vertex_arrays(Space::Output) => self.implicit_per_vertex(Space::Output, name),
+                "gl_out" if stage == Stage::TessControl => self.implicit_per_vertex(Space::Output, name),
                 "gl_WorkGroupSize" if stage.has_workgroups() => Some(Symbol::Constant(self.read_workgroup_size())),
-                _ => self.limit(name).or_else(|| self.opengl_variable(name)),
+                _ => (self.limit(name).or_else(|| self.named_constant(name)))
+                    .or_else(|| self.implicit_mesh_block(name))
+                    .or_else(|| self.opengl_variable(name)),
             };
         };
         match row.space(stage).filter(|_| self.has_variable(row))? {
             Space::Output if row.is_per_vertex => self.implicit_per_vertex(Space::Output, name),
-            space => Some(self.plain_built_in(name, row, space)),
+            space => Some(Symbol::Variable(self.plain_built_in(name, row, space))),
         }
     }
 
@@ -73,7 +88,7 @@ impl Checker<'_> {
     }
 
     /// Two names for one built-in share a global.
-    fn plain_built_in(&mut self, name: Name, row: &Row, space: Space) -> Symbol {
+    fn plain_built_in(&mut self, name: Name, row: &Row, space: Space) -> VariableId {
         let ty = self.type_of_row(row);
         let is_it = |global: &Global| (global.space, global.decorations.built_in) == (space, Some(row.built_in));
         let existing = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
@@ -81,6 +96,7 @@ impl Checker<'_> {
         let global = existing.unwrap_or_else(|| {
             let mut qualities = self.interface.implied_qualities(space);
             qualities.set(Qualities::PATCH, matches!(row.built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
+            qualities.set(Qualities::VOLATILE, rays::is_volatile(row.built_in, self.stage()));
             self.add_global(
                 Some(name),
                 space,
@@ -89,7 +105,12 @@ impl Checker<'_> {
                 Span::NONE,
             )
         });
-        Symbol::Variable(self.variables.push(Variable::of_global(ident, global, &self.module)))
+        let origin = row.derivation.map_or(Origin::Plain, Origin::Derived);
+        let id = self.variables.push(Variable { origin, ..Variable::of_global(ident, global, &self.module) });
+        if row.length.is_some() && (self.stage(), space) == (Stage::Mesh, Space::Output) {
+            self.size_per_vertex(id, Span::NONE);
+        }
+        id
     }
 
     /// The value of a built-in variable that the shader did not name itself.
@@ -101,8 +122,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn explain_missing_variable(&self, Ident { name, span }: Ident) -> Option<Diagnostic> {
-        let Some(BuiltInVariable { name, summary, row }) = find(self.text(name)) else {
-            return self.explain_opengl_variable(self.text(name), span);
+        let Some(BuiltInVariable { name, summary, row }) = find(self.text(name), self.stage()) else {
+            let text = self.text(name);
+            let of_extension =
+                self.explain_missing_constant(text, span).or_else(|| self.explain_missing_mesh_block(text, span));
+            return of_extension.or_else(|| self.explain_opengl_variable(text, span));
         };
         let what = format!("`{name}`");
         let diagnostic = match row.successor {

@@ -51,7 +51,9 @@ impl Checker<'_> {
         decorations: Decorations,
         span: Span,
     ) -> Checked<GlobalId> {
-        if !matches!(space, Space::Input | Space::Output) || matches!(self.stage(), Stage::Fragment | Stage::Compute) {
+        if !matches!(space, Space::Input | Space::Output)
+            || matches!(self.stage(), Stage::Fragment | Stage::Compute | Stage::Mesh)
+        {
             return self.fail(self.wrong_stage(span, "this `gl_PerVertex`"));
         }
         let expected = self.per_vertex_instance(space);

@@ -1,7 +1,7 @@
 //! One row of the table of built-in variables, and the words that rows are written in.
 
 use seedance_grammar::Since;
-use seedance_ir::{ArrayLength, BuiltIn, Scalar, Space, SpirvVersion, Stage, Type};
+use seedance_ir::{ArrayLength, Builder, BuiltIn, Scalar, Space, SpirvVersion, Stage, Type, Value};
 
 use crate::features::Stages;
 
@@ -22,6 +22,8 @@ pub(super) struct Row {
     pub(super) successor: Option<&'static str>,
     /// A member of `gl_PerVertex`, in the stages that have that block.
     pub(super) is_per_vertex: bool,
+    /// Makes the variable's value from that of the built-in, which has the type `element`.
+    pub(super) derivation: Option<fn(&mut Builder<'_>, Value) -> Value>,
     inputs: Stages,
     outputs: Stages,
 }
@@ -37,6 +39,7 @@ impl Row {
             spirv: SpirvVersion::V1_0,
             successor: None,
             is_per_vertex: false,
+            derivation: None,
             inputs,
             outputs,
         }
@@ -64,6 +67,10 @@ impl Row {
 
     pub(super) const fn replaced_by(self, successor: &'static str) -> Self {
         Self { successor: Some(successor), ..self }
+    }
+
+    pub(super) const fn derived(self, derivation: fn(&mut Builder<'_>, Value) -> Value) -> Self {
+        Self { derivation: Some(derivation), ..self }
     }
 
     pub(super) const fn per_vertex(self) -> Self {

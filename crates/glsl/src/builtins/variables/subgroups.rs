@@ -24,9 +24,9 @@ variables! {
     /// The invocation's number in its subgroup.
     gl_SubgroupInvocationID: basic(SubgroupLocalInvocationId, Stages::ALL);
     /// How many subgroups the workgroup has.
-    gl_NumSubgroups: basic(NumSubgroups, Stages::COMPUTE);
+    gl_NumSubgroups: basic(NumSubgroups, Stages::WORKGROUPS);
     /// The subgroup's number in its workgroup.
-    gl_SubgroupID: basic(SubgroupId, Stages::COMPUTE);
+    gl_SubgroupID: basic(SubgroupId, Stages::WORKGROUPS);
 
     /// The ballot of this invocation alone.
     gl_SubgroupEqMask: mask(SubgroupEqMask);

@@ -20,6 +20,7 @@ const PRIMITIVES: Since = Since::new(150, 320).or(&[
     OES_tessellation_shader,
 ]);
 const VIEWPORTS: Since = Since::desktop(410).or(&[ARB_viewport_array]);
+const DRAWING: Stages = Stages::VERTEX.and(Stages::TASK).and(Stages::MESH);
 
 const fn of_vertex(built_in: BuiltIn) -> Row {
     Row::new(built_in, Type::I32).input(Stages::VERTEX)
@@ -61,13 +62,13 @@ variables! {
     /// The draw's first instance.
     gl_BaseInstance: of_vertex(BaseInstance).since(DRAWS);
     /// The draw's number among those of one indirect command.
-    gl_DrawID: of_vertex(DrawIndex).since(DRAWS);
+    gl_DrawID: of_vertex(DrawIndex).input(DRAWING).since(DRAWS);
     /// The same as `gl_BaseVertex`.
     gl_BaseVertexARB: of_vertex(BaseVertex).since(ARB_DRAWS);
     /// The same as `gl_BaseInstance`.
     gl_BaseInstanceARB: of_vertex(BaseInstance).since(ARB_DRAWS);
     /// The same as `gl_DrawID`.
-    gl_DrawIDARB: of_vertex(DrawIndex).since(ARB_DRAWS);
+    gl_DrawIDARB: of_vertex(DrawIndex).input(DRAWING).since(ARB_DRAWS);
 
     /// The number of vertices in the input patch.
     gl_PatchVerticesIn: Row::new(PatchVertices, Type::I32).input(Stages::TESSELLATION);

@@ -1,5 +1,6 @@
 //! The options, and what can be done with a shader.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -87,10 +88,10 @@ impl Compiler {
     /// ```
     pub fn compile_pipeline(&self, sources: &[Source]) -> Result<Vec<Shader>, Error> {
         let checked = Checked::all(self, sources)?;
-        let order: Vec<_> = checked.iter().map(Checked::stage).collect();
-        let mut shaders = Stages::compile(self, checked)?;
-        shaders.sort_by_key(|shader| order.iter().position(|&stage| stage == shader.stage()));
-        Ok(shaders)
+        let mut positions = Vec::from_iter(0..checked.len());
+        positions.sort_by_key(|&position| checked[position].rank());
+        let shaders: BTreeMap<_, _> = positions.into_iter().zip(Stages::compile(self, checked)?).collect();
+        Ok(shaders.into_values().collect())
     }
 
     /// Like [`check`](Self::check), for the stages of one pipeline and for how they fit together.

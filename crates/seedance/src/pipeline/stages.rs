@@ -48,6 +48,11 @@ impl Checked {
         crate::reflect::stage(self.unit.module.entry.stage)
     }
 
+    /// Where its stage comes in a pipeline.
+    pub(crate) fn rank(&self) -> u8 {
+        self.unit.module.entry.stage as u8
+    }
+
     /// Whether setting `name` can change what this shader does. If it cannot in any stage, a pipeline's variants that
     /// differ only in `name` are alike.
     pub(crate) fn is_affected_by(&self, name: &str) -> bool {
@@ -76,7 +81,7 @@ impl Stages<'_> {
         mut shaders: Vec<Checked>,
         steps: impl FnOnce(&mut Stages<'_>) -> Option<T> + Send,
     ) -> Result<(T, Vec<Remarks>), Error> {
-        shaders.sort_by_key(|shader| shader.unit.module.entry.stage as u8);
+        shaders.sort_by_key(Checked::rank);
         let stack = shaders.iter().map(|shader| shader.unit.stack).fold(Demand::default(), Demand::max);
         let inputs: Vec<_> = shaders.iter().map(|shader| shader.source.clone()).collect();
         let (sessions, modules, dialects, links) = Default::default();

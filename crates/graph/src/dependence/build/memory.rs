@@ -134,8 +134,8 @@ impl Walker<'_, '_> {
         self.frame.stores[inst] = Some(node);
 
         let space = self.space_of(self.type_of(pointer));
-        let leaves_the_shader = space.is_some_and(|space| space == Space::Buffer || space.is_payload());
-        if cells.is_empty() || leaves_the_shader || is_unpredictable(self.module, self.function, inst) {
+        let is_followed = matches!(space, Some(Space::Function | Space::Private | Space::Output | Space::Shared));
+        if cells.is_empty() || !is_followed || is_unpredictable(self.module, self.function, inst) {
             self.stage.graph.roots.push(node);
             self.node(node).subject =
                 target.places.first().filter(|_| space == Some(Space::Buffer)).map(|&it| Subject::Written(it));

@@ -47,7 +47,27 @@ extensions! {
     All:
         KHR_shader_subgroup_basic KHR_shader_subgroup_vote KHR_shader_subgroup_ballot KHR_shader_subgroup_shuffle
         KHR_shader_subgroup_shuffle_relative KHR_shader_subgroup_arithmetic KHR_shader_subgroup_clustered
-        KHR_shader_subgroup_quad KHR_shader_subgroup_rotate NV_shader_subgroup_partitioned;
+        KHR_shader_subgroup_quad KHR_shader_subgroup_rotate NV_shader_subgroup_partitioned
+        EXT_shader_subgroup_extended_types_int8 EXT_shader_subgroup_extended_types_int16
+        EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_float16
+        EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence EXT_shader_quad_control
+        EXT_control_flow_attributes2 EXT_function_control_attributes EXT_expect_assume EXT_debug_printf
+        EXT_null_initializer EXT_shader_integer_mix EXT_shader_realtime_clock EXT_demote_to_helper_invocation
+        EXT_terminate_invocation EXT_samplerless_texture_functions EXT_texture_shadow_lod
+        EXT_shader_image_load_formatted EXT_optional_input_attachment_index KHR_compute_shader_derivatives
+        NV_compute_shader_derivatives EXT_multiview OVR_multiview OVR_multiview2 EXT_device_group
+        EXT_fragment_shader_barycentric NV_fragment_shader_barycentric EXT_fragment_shading_rate
+        EXT_fragment_invocation_density NV_shading_rate_image EXT_post_depth_coverage EXT_shader_tile_image
+        NV_conservative_raster_underestimation NV_shader_sm_builtins ARM_shader_core_builtins NV_viewport_array2
+        KHR_blend_equation_advanced ARB_fragment_shader_interlock;
+    Es:
+        ANDROID_extension_pack_es31a EXT_conservative_depth;
+    Desktop:
+        ARB_shader_ballot ARB_shader_clock ARB_sparse_texture2 ARB_sparse_texture_clamp ARB_post_depth_coverage
+        ARB_shader_viewport_layer_array ARB_shader_stencil_export AMD_shader_explicit_vertex_parameter
+        AMD_shader_early_and_late_fragment_tests
+        AMD_shader_ballot AMD_shader_trinary_minmax AMD_gcn_shader AMD_shader_fragment_mask
+        AMD_shader_image_load_store_lod AMD_texture_gather_bias_lod;
     All:
         SEEDANCE_lighting GOOGLE_include_directive GOOGLE_cpp_style_line_directive KHR_vulkan_glsl
         EXT_control_flow_attributes EXT_shader_non_constant_global_initializers;
@@ -96,6 +116,25 @@ impl Extension {
             | KHR_shader_subgroup_quad
             | KHR_shader_subgroup_rotate
             | NV_shader_subgroup_partitioned => &[KHR_shader_subgroup_basic],
+            EXT_shader_subgroup_extended_types_int8 => &[EXT_shader_explicit_arithmetic_types_int8],
+            EXT_shader_subgroup_extended_types_int16 => &[EXT_shader_explicit_arithmetic_types_int16],
+            EXT_shader_subgroup_extended_types_int64 => &[EXT_shader_explicit_arithmetic_types_int64],
+            EXT_shader_subgroup_extended_types_float16 => &[EXT_shader_explicit_arithmetic_types_float16],
+            OVR_multiview2 => &[OVR_multiview],
+            ANDROID_extension_pack_es31a => &[
+                KHR_blend_equation_advanced,
+                OES_sample_variables,
+                OES_shader_image_atomic,
+                OES_shader_multisample_interpolation,
+                OES_texture_storage_multisample_2d_array,
+                EXT_geometry_shader,
+                EXT_gpu_shader5,
+                EXT_tessellation_shader,
+                EXT_texture_buffer,
+                EXT_texture_cube_map_array,
+            ],
+            EXT_control_flow_attributes2 => &[EXT_control_flow_attributes],
+            ARB_sparse_texture_clamp => &[ARB_sparse_texture2],
             _ => &[],
         }
     }

@@ -67,6 +67,9 @@ impl Keyword {
             "varying" => always(T::Qualifier(Q::Varying)),
             "invariant" => always(T::Qualifier(Q::Invariant)),
             "nonuniformEXT" => always(T::Qualifier(Q::NonUniform)),
+            "pervertexEXT" | "pervertexNV" => always(T::Qualifier(Q::PerVertex)),
+            "__explicitInterpAMD" => always(T::Qualifier(Q::ExplicitInterpolation)),
+            "tileImageEXT" => always(T::Qualifier(Q::TileImage)),
             "switch" => keyword(T::Switch, GLSL_130),
             "case" => keyword(T::Case, GLSL_130),
             "default" => keyword(T::Default, GLSL_130),
@@ -107,14 +110,17 @@ impl Keyword {
             "perviewNV" => qualifier(Q::PerView, NV_MESHES, NEVER),
             "taskNV" => qualifier(Q::TaskMemory, NV_MESHES, NEVER),
 
+            "inline" | "noinline" => {
+                Keyword { since: Since::only(&[EXT_function_control_attributes]), ..reserved(Since::ALWAYS) }
+            }
             "subroutine" => reserved(Since::new(400, 300)),
             "resource" => reserved(Since::new(420, 300)),
             "superp" => reserved(Since::new(130, 100)),
             "common" | "partition" | "active" | "filter" => reserved(GLSL_130),
-            "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this" | "goto" | "inline" | "noinline"
-            | "public" | "static" | "extern" | "external" | "interface" | "long" | "short" | "half" | "fixed"
-            | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4"
-            | "sampler3DRect" | "sizeof" | "cast" | "namespace" | "using" => reserved(Since::ALWAYS),
+            "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this" | "goto" | "public" | "static"
+            | "extern" | "external" | "interface" | "long" | "short" | "half" | "fixed" | "unsigned" | "input"
+            | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4" | "sampler3DRect" | "sizeof"
+            | "cast" | "namespace" | "using" => reserved(Since::ALWAYS),
             _ => return None,
         })
     }

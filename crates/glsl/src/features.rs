@@ -30,6 +30,9 @@ pub(crate) const STAGE_BLOCKS: Since = Since::new(150, 320).or(&[
 pub(crate) const IMAGES: Since = Since::new(420, 310).or(&[ARB_shader_image_load_store]);
 pub(crate) const COMPUTE: Since = Since::new(420, 310).or(&[ARB_compute_shader, ARB_shader_storage_buffer_object]);
 pub(crate) const GPU_SHADER_5: Since = Since::new(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
+pub(crate) const COMPUTE_DERIVATIVES: Since =
+    Since::only(&[KHR_compute_shader_derivatives, NV_compute_shader_derivatives]);
+pub(crate) const TILE_IMAGES: Since = Since::only(&[EXT_shader_tile_image]);
 pub(crate) const LIGHTING: Since = Since::only(&[SEEDANCE_lighting]);
 
 /// A set of stages.

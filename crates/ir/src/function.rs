@@ -9,6 +9,7 @@ use std::ops::{Index, IndexMut};
 use seedance_source::{Arena, List, Name, Pool, Span};
 use smallvec::SmallVec;
 
+use crate::named::named_enum;
 use crate::{Effects, Math, Op, Scalar, Terminator, Type, Value};
 
 /// How deep regions may nest, as in SPIR-V.
@@ -77,6 +78,14 @@ struct LocalData {
     definition: Definition,
 }
 
+named_enum! {
+    /// What the source asks for a function's calls.
+    pub enum Inlining {
+        Always = "inline",
+        Never = "noinline",
+    }
+}
+
 /// A function. The default is an empty shell with no body, which stands in while the real one is being edited.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -88,6 +97,7 @@ pub struct Function {
     pub tag: Option<Name>,
     /// The body, and the lexical scopes in it that declare something, in any order.
     pub scopes: Vec<Span>,
+    pub inlining: Option<Inlining>,
     insts: Arena<Inst, InstData>,
     blocks: Arena<Block, BlockData>,
     locals: Arena<Local, LocalData>,

@@ -14,6 +14,8 @@ named_enum! {
         Rect = "rect",
         Buffer = "buffer",
         Subpass = "subpass",
+        /// A color attachment, read at the fragment's own pixel. It has a location instead of a descriptor.
+        Tile = "tile",
     }
 }
 
@@ -22,7 +24,7 @@ impl Dim {
     pub const fn coordinates(self) -> u8 {
         match self {
             Self::D1 | Self::Buffer => 1,
-            Self::D2 | Self::Rect | Self::Subpass => 2,
+            Self::D2 | Self::Rect | Self::Subpass | Self::Tile => 2,
             Self::D3 | Self::Cube => 3,
         }
     }
@@ -104,6 +106,8 @@ bitflags::bitflags! {
         /// A constant array of four offsets.
         const OFFSETS = 1 << 9;
         const SAMPLE = 1 << 10;
+        /// The finest level that may be read.
+        const MIN_LOD = 1 << 11;
     }
 }
 
@@ -131,6 +135,7 @@ impl ImageOp {
             ImageAction::Sample | ImageAction::SampleProjected => {
                 !self.operands.intersects(ImageOperands::LOD | ImageOperands::GRADIENT_X)
             }
+            ImageAction::Gather => self.operands.contains(ImageOperands::BIAS),
             action => action == ImageAction::QueryLod,
         }
     }

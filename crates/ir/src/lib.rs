@@ -28,7 +28,7 @@ mod version;
 pub use builder::Builder;
 pub use constant::{Constant, ConstantKind, Constants};
 pub use function::{
-    Block, BlockData, Case, Cases, Definition, Function, Inst, InstData, InstFlags, Local, MAX_CONTROL_DEPTH,
+    Block, BlockData, Case, Cases, Definition, Function, Inlining, Inst, InstData, InstFlags, Local, MAX_CONTROL_DEPTH,
 };
 pub use image::{Dim, ImageAction, ImageFormat, ImageOp, ImageOperands, ImageType, ImageUse};
 pub use intrinsic::Intrinsic;

@@ -66,6 +66,12 @@ impl Stage {
         }
     }
 
+    /// Whether the outermost array of an input or output is that of the vertices, and so takes no locations.
+    pub fn is_arrayed(self, space: Space, qualities: Qualities) -> bool {
+        qualities.contains(Qualities::PER_VERTEX)
+            || (self.has_per_vertex_arrays(space) && !qualities.contains(Qualities::PATCH))
+    }
+
     /// Whether other invocations can see what this one stores in `space`.
     pub fn shares(self, space: Space) -> bool {
         matches!(space, Space::Buffer | Space::Shared | Space::Texel | Space::TaskPayload)
@@ -108,6 +114,34 @@ named_enum! {
         CounterClockwise = "counter_clockwise",
         PointMode = "point_mode",
         TransformFeedback = "transform_feedback",
+        PostDepthCoverage = "post_depth_coverage",
+        EarlyAndLateFragmentTests = "early_and_late_fragment_tests",
+        StencilReplacing = "stencil_replacing",
+        StencilUnchangedFront = "stencil_unchanged_front",
+        StencilGreaterFront = "stencil_greater_front",
+        StencilLessFront = "stencil_less_front",
+        StencilUnchangedBack = "stencil_unchanged_back",
+        StencilGreaterBack = "stencil_greater_back",
+        StencilLessBack = "stencil_less_back",
+        PixelInterlockOrdered = "pixel_interlock_ordered",
+        PixelInterlockUnordered = "pixel_interlock_unordered",
+        SampleInterlockOrdered = "sample_interlock_ordered",
+        SampleInterlockUnordered = "sample_interlock_unordered",
+        ShadingRateInterlockOrdered = "shading_rate_interlock_ordered",
+        ShadingRateInterlockUnordered = "shading_rate_interlock_unordered",
+        NonCoherentColorReads = "non_coherent_color_reads",
+        NonCoherentDepthReads = "non_coherent_depth_reads",
+        NonCoherentStencilReads = "non_coherent_stencil_reads",
+        DerivativeGroupQuads = "derivative_group_quads",
+        DerivativeGroupLinear = "derivative_group_linear",
+        QuadDerivatives = "quad_derivatives",
+        FullQuads = "full_quads",
+        MaximalReconvergence = "maximal_reconvergence",
+        SubgroupUniformControlFlow = "subgroup_uniform_control_flow",
+        /// The device is asked for NVIDIA's extension, and not for the later one that has the same capability.
+        NvidiaBarycentrics = "nvidia_barycentrics",
+        NvidiaDerivatives = "nvidia_derivatives",
+        NvidiaShadingRate = "nvidia_shading_rate",
     }
 }
 
@@ -128,6 +162,14 @@ pub struct EntryPoint {
     pub invocations: Option<u32>,
 }
 
+impl EntryPoint {
+    /// Whether invocations have neighbours. Without any, derivatives are zero and lookups read the finest level.
+    pub fn has_derivatives(&self) -> bool {
+        let forms_quads = |mode: &Mode| matches!(mode, Mode::DerivativeGroupQuads | Mode::DerivativeGroupLinear);
+        self.stage == Stage::Fragment || self.modes.iter().any(forms_quads)
+    }
+}
+
 bitflags::bitflags! {
     /// The decorations that take no number.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -137,6 +179,12 @@ bitflags::bitflags! {
         const CENTROID = 1 << 2;
         const SAMPLE = 1 << 3;
         const PATCH = 1 << 4;
+        /// A fragment shader's input that is an array of what each vertex gave, not interpolated.
+        const PER_VERTEX = 1 << 24;
+        /// A fragment shader's input that is only read at its vertices.
+        const EXPLICIT_INTERPOLATION = 1 << 25;
+        /// The viewport's number is added to this layer.
+        const VIEWPORT_RELATIVE = 1 << 26;
         /// A mesh shader gives it once for each primitive, not for each vertex.
         const PER_PRIMITIVE = 1 << 30;
         /// Inside the array of vertices or primitives, it has an element for each view.
@@ -183,7 +231,7 @@ pub struct Global {
     /// Present for the spaces that the host lays out, and for NVIDIA's form of a task's payload.
     pub packing: Option<Packing>,
     pub decorations: Decorations,
-    /// Only for the private space.
+    /// Only for the private space, or zero for the shared one.
     pub initializer: Option<Constant>,
     /// The compiler chose the binding or the location, so linking may choose again.
     pub auto_assigned: bool,

@@ -46,7 +46,8 @@ pub enum Op {
 
     /// `(image, sampler) -> sampled image`, whose type alone says whether it compares depths.
     CombineSampler,
-    /// `(image, operands…) -> value`. An image is never a block parameter or a result of a region or function.
+    /// `(image, operands…) -> value`. An image is never a block parameter or a result of a region or function. What
+    /// reads texels may have a second result, the `i32` that tells whether they were resident.
     Image(ImageOp),
 
     /// `(f32 scalar or vector) -> T`
@@ -64,6 +65,8 @@ pub enum Op {
     EndPrimitive,
     /// Makes this a helper invocation, which goes on running.
     Demote,
+    /// `(values…)`: sends a format and its values to the debug log.
+    Print(Name),
     /// An operation of an extension, as its row describes it.
     Intrinsic(Intrinsic),
 
@@ -270,6 +273,7 @@ impl Op {
             Store | MaskStore | Atomic(_) | MemoryBarrier(..) | EmitVertex | EndPrimitive | Demote | Exit(_) => {
                 Effects::empty()
             }
+            Print(_) => Effects::empty(),
             Intrinsic(intrinsic) => intrinsic.row().effects,
             ControlBarrier | Call(_) | If { .. } | Loop { .. } | Switch(_) => Effects::CONVERGENT,
         }

@@ -333,6 +333,11 @@ impl Types {
         matches!(self.kind(self.innermost(ty)), TypeKind::Ray(ray) if ray != RayType::AccelerationStructure)
     }
 
+    /// Whether `ty` is a tile image or an array of them.
+    pub fn is_tile_image(&self, ty: Type) -> bool {
+        self.as_image(self.innermost(ty)).is_some_and(|image| image.dim == crate::Dim::Tile)
+    }
+
     /// The decorations of a struct's member, which unlike its type and offset may change at any time.
     pub fn member_decorations_mut(&mut self, id: StructId, member: usize) -> &mut Decorations {
         &mut self.structs[id].members[member].decorations

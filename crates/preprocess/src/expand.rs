@@ -226,11 +226,12 @@ impl Preprocessor<'_> {
         if self.diagnostics.is_full() { Err(Fatal) } else { Ok(None) }
     }
 
-    /// Expands the arguments that are used other than by `##`.
+    /// Expands the arguments that are used other than by `#` and `##`.
     fn expand_arguments(&mut self, definition: &Macro, first: usize, input: &mut Input<'_>) -> Result<(), Fatal> {
         for index in 0..definition.parameters.map_or(0, |_| definition.body.len()) {
-            if let Part { parameter: Some(parameter), pastes_left: false, pastes_right: false, .. } =
-                self.macros.parts[definition.body][index]
+            if let Part {
+                parameter: Some(parameter), pastes_left: false, pastes_right: false, is_quoted: false, ..
+            } = self.macros.parts[definition.body][index]
                 && let Argument { written, expanded: None } = &self.expander.arguments[first + parameter as usize]
             {
                 let expanded = self.expand_range(written.clone(), input)?;
@@ -249,9 +250,16 @@ impl Preprocessor<'_> {
         // Where the operands that `##` has joined so far start. Any of them may be empty.
         let mut operands = start;
         for index in 0..definition.body.len() {
-            let Part { token, parameter, pastes_left, pastes_right } = self.macros.parts[definition.body][index];
+            let Part { token, parameter, pastes_left, pastes_right, is_quoted } =
+                self.macros.parts[definition.body][index];
             let at = self.expander.pending.len();
-            if let Some(parameter) = parameter {
+            if let Some(parameter) = parameter.filter(|_| is_quoted) {
+                let written = self.expander.arguments[first + parameter as usize].written.clone();
+                let text = quoted(&self.tokens[written], &self.names);
+                self.charge(text.len() / 4, call.span)?;
+                let name = Some(self.names.intern(&text));
+                self.expander.pending.push(Token { kind: TokenKind::String, name, span: call.span, ..token });
+            } else if let Some(parameter) = parameter {
                 let Argument { written, expanded } = &self.expander.arguments[first + parameter as usize];
                 let range = expanded.as_ref().filter(|_| !pastes_left && !pastes_right).unwrap_or(written).clone();
                 self.charge(range.len(), call.span)?;
@@ -302,4 +310,17 @@ impl Preprocessor<'_> {
         }
         self.charge(len / 4, call)
     }
+}
+
+/// The string literal that spells `tokens`.
+fn quoted(tokens: &[Token], names: &seedance_source::Names) -> String {
+    let mut text = String::from('"');
+    for (index, token) in tokens.iter().enumerate() {
+        text.extend((index > 0 && token.flags.contains(TokenFlags::SPACED)).then_some(' '));
+        for character in token.text(names).chars() {
+            text.extend(matches!(character, '"' | '\\').then_some('\\'));
+            text.push(character);
+        }
+    }
+    text + "\""
 }

@@ -43,6 +43,8 @@ pub(crate) struct Part {
     pub(crate) parameter: Option<u32>,
     pub(crate) pastes_left: bool,
     pub(crate) pastes_right: bool,
+    /// It is a parameter after a `#`, which is not kept either.
+    pub(crate) is_quoted: bool,
 }
 
 #[derive(Default)]
@@ -89,7 +91,8 @@ impl Macros {
     /// Whether the two have the same parameters and tokens, with white space in the same places.
     fn are_alike(&self, a: &Macro, b: &Macro) -> bool {
         let parameters = |definition: &Macro| definition.parameters.map(|list| &self.parameters[list]);
-        let essence = |part: &Part| (part.token.kind, part.token.name, part.token.flags, part.pastes_left);
+        let essence =
+            |part: &Part| (part.token.kind, part.token.name, part.token.flags, part.pastes_left, part.is_quoted);
         parameters(a) == parameters(b)
             && self.parts[a.body].iter().map(essence).eq(self.parts[b.body].iter().map(essence))
     }
@@ -246,7 +249,17 @@ impl Preprocessor<'_> {
                 token.flags.remove(TokenFlags::SPACED);
             }
             let parameter = token.identifier().and_then(|name| self.parameter_index(name));
-            let part = Part { token, parameter, pastes_left: paste.take().is_some(), pastes_right: false };
+            if let Some(hash) = self.macros.parts[body].last_mut()
+                && hash.token.kind == TokenKind::Hash
+                && parameter.is_some()
+                && paste.is_none()
+            {
+                let token = Token { span: hash.token.span.to(token.span), flags: hash.token.flags, ..token };
+                *hash = Part { token, parameter, is_quoted: true, ..*hash };
+                continue;
+            }
+            let part =
+                Part { token, parameter, pastes_left: paste.take().is_some(), pastes_right: false, is_quoted: false };
             body = self.macros.parts.extended(body, [part]);
         }
         paste.map_or(Ok(body), |span| Err(INVALID_PASTE.at(span, "`##` needs a token on each side").into()))

@@ -68,6 +68,8 @@ fn pasting() {
             "xN x1 += 1.5",
         ),
         ("#define P(a, b, c) [a ## b ## c]\nP(,,) P(x,,z) P(,y,) P(1 2, 3 4, 5)", "[ ] [ xz ] [ y ] [ 1 23 45 ]"),
+        ("#define N 1\n#define S(a) #a\n#define T(a) S(a)\nS(N  +N) T(N) S()", r#""N +N" "1" """#),
+        ("#define S(a) x # a\nS(\"\\n\")", r#"x "\"\\n\"""#),
         ("#define AB 7\n#define C A ## B\nC", "7"),
     ]);
 }

@@ -142,6 +142,9 @@ fn word(token: Token, text: &str, dialect: &Dialect, diagnostics: &mut Diagnosti
             let error = RESERVED_WORD.at(token.span, format!("`{text}` is a reserved word in {dialect}"));
             diagnostics.report(match keyword.terminal {
                 Terminal::Name if text == "subroutine" => error.note("Vulkan has no subroutines"),
+                Terminal::Name if text.ends_with("inline") => {
+                    error.note(format!("as an attribute it needs {}", requirement(keyword.since, dialect)))
+                }
                 Terminal::Name => error.help("if it is meant as a name, choose another"),
                 _ => error.note(format!("as a qualifier it needs {}", requirement(keyword.since, dialect))),
             });

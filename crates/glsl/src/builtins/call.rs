@@ -68,6 +68,7 @@ impl Checker<'_> {
             Lowering::Op(op) => self.builder_for(&call).values(op, &call.values(), candidate.result.as_slice()),
             Lowering::Ray(intrinsic) => self.call_on_ray(&call, intrinsic)?,
             Lowering::With(lower) => lower(self, &call)?,
+            Lowering::Syntax(_) => unreachable!("its arguments are not evaluated first"),
         };
         Ok((results, precision))
     }

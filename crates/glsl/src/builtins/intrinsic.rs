@@ -38,6 +38,9 @@ impl Checker<'_> {
         if self.spirv < row.since {
             self.require_spirv(row.since, call.span, &format!("this call of `{}`", self.text(call.name)));
         }
+        if let Intrinsic::Subgroup(_) = intrinsic {
+            self.check_subgroup_width(call);
+        }
         let checked = row.arguments().zip(args).map(|(operand, &(value, span))| {
             let problem = match operand {
                 Operand::Constant(_) | Operand::Literal if value.as_constant().is_none() => {

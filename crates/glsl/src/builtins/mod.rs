@@ -9,6 +9,7 @@ mod image;
 mod intrinsic;
 mod memory;
 mod overload;
+mod print;
 mod rays;
 mod variables;
 

@@ -1,7 +1,7 @@
 //! One row of the table of built-in functions: a signature, who has it, and what it lowers to.
 
 use seedance_grammar::Since;
-use seedance_grammar::ast::Ident;
+use seedance_grammar::ast::{ExprId, Ident};
 use seedance_ir::{Intrinsic, Math, Op, Values};
 use seedance_source::{Diagnostic, Span};
 use smallvec::SmallVec;
@@ -11,8 +11,8 @@ use super::generic::{Generic, Scalars, Shapes, Slot};
 use super::image::ImageSignature;
 use crate::checker::{Checked, Checker};
 use crate::codes;
-use crate::expr::{Argument, Candidate};
-use crate::features::Stages;
+use crate::expr::{Argument, Candidate, Operand};
+use crate::features::{COMPUTE_DERIVATIVES, Stages};
 
 pub(super) type Candidates = SmallVec<[Candidate; 2]>;
 
@@ -24,6 +24,8 @@ pub(crate) struct Overload {
     pub(super) is_full_precision: bool,
     since: Since,
     stages: Stages,
+    /// Workgroups have it too, where an extension gives their invocations neighbours.
+    takes_derivatives: bool,
     /// For a function that only OpenGL-style source has, what took its place.
     successor: Option<&'static str>,
 }
@@ -37,6 +39,8 @@ pub(super) enum Signature {
 /// Gives the result, if there is one, and then the `out` parameters.
 pub(super) type Lower = fn(&mut Checker<'_>, &Call<'_>) -> Checked<Values>;
 
+pub(crate) type LowerSyntax = fn(&mut Checker<'_>, &[ExprId], Span) -> Checked<Operand>;
+
 #[derive(Clone, Copy)]
 pub(super) enum Lowering {
     /// On the `in` arguments. Where it works lane by lane, scalars among them are repeated.
@@ -46,6 +50,8 @@ pub(super) enum Lowering {
     /// An operation on rays, whose arguments GLSL gives in other forms than the IR takes them.
     Ray(Intrinsic),
     With(Lower),
+    /// On arguments that have not been evaluated, whatever the signature says.
+    Syntax(LowerSyntax),
 }
 
 impl Overload {
@@ -56,6 +62,7 @@ impl Overload {
             is_full_precision: false,
             since: Since::ALWAYS,
             stages: Stages::ALL,
+            takes_derivatives: false,
             successor: None,
         }
     }
@@ -90,12 +97,20 @@ impl Overload {
         Self { stages, ..self }
     }
 
+    pub(super) const fn with_derivatives(self) -> Self {
+        Self { takes_derivatives: true, ..self.only_in(Stages::FRAGMENT) }
+    }
+
     pub(super) const fn highp(self) -> Self {
         Self { is_full_precision: true, ..self }
     }
 
     pub(super) const fn replaced_by(self, successor: &'static str) -> Self {
         Self { successor: Some(successor), ..self }
+    }
+
+    pub(crate) fn on_syntax(&self) -> Option<LowerSyntax> {
+        if let Lowering::Syntax(lower) = self.lowering { Some(lower) } else { None }
     }
 
     pub(crate) fn is_opengl_only(&self) -> bool {
@@ -114,8 +129,13 @@ impl Overload {
 impl Checker<'_> {
     pub(crate) fn has_overload(&self, overload: &Overload) -> bool {
         self.dialect.has(overload.since)
-            && overload.stages.contains(self.stage())
+            && (overload.stages.contains(self.stage())
+                || (self.would_have_neighbours(overload) && self.dialect.has(COMPUTE_DERIVATIVES)))
             && (self.options.relaxed || !overload.is_opengl_only())
+    }
+
+    fn would_have_neighbours(&self, overload: &Overload) -> bool {
+        overload.takes_derivatives && self.stage().has_workgroups()
     }
 
     /// The signatures that `overload` stands for and that `args` might fit.
@@ -148,6 +168,12 @@ impl Checker<'_> {
             Some(successor) if !self.options.relaxed => codes::NOT_IN_VULKAN
                 .at(span, format!("Vulkan GLSL does not have {what}"))
                 .help(format!("use {successor}, or compile OpenGL-style source with `--relaxed`")),
+            _ if self.would_have_neighbours(overload) && !self.dialect.has(overload.since) => {
+                self.unavailable(overload.since, span, what)
+            }
+            _ if self.would_have_neighbours(overload) => self.wrong_stage(span, what).help(
+                "add `#extension GL_KHR_compute_shader_derivatives : require` and `layout(derivative_group_quadsKHR) in;`",
+            ),
             _ if !overload.stages.contains(self.stage()) => self.wrong_stage(span, what),
             _ => self.unavailable(overload.since, span, what),
         }

@@ -36,7 +36,7 @@ impl Checker<'_> {
         self.end_function(name, body);
         let mut function = std::mem::replace(&mut self.body, outer).function;
         if let Some(id) = signature {
-            function.tag = self.functions[id].tag;
+            (function.tag, function.inlining) = (self.functions[id].tag, self.functions[id].inlining);
             self.module.functions[self.functions[id].function] = function;
         }
     }

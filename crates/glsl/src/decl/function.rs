@@ -3,10 +3,11 @@
 use std::ops::Index;
 
 use seedance_grammar::ast::{self, BaseType, Ident};
-use seedance_ir::{Contents, Function, FunctionId, Qualities, Type};
+use seedance_ir::{Contents, Function, FunctionId, Inlining, Qualities, Type};
 use seedance_source::{Arena, Name, SideTable, Span};
 use smallvec::SmallVec;
 
+use super::attributes::is_for_functions;
 use super::{Allowed, Storage};
 use crate::checker::{Checked, Checker, Reported, check_all};
 use crate::codes;
@@ -36,6 +37,7 @@ pub(crate) struct Signature {
     pub(crate) result_qualities: Qualities,
     pub(crate) function: FunctionId,
     pub(super) tag: Option<Name>,
+    pub(super) inlining: Option<Inlining>,
     /// The name in the declaration that has the body.
     pub(super) definition: Option<Span>,
     /// The functions that it calls, and where.
@@ -180,7 +182,8 @@ impl Checker<'_> {
 
     /// The signature, with a function that is yet to be chosen.
     fn signature(&mut self, function: &ast::Function, params: &[Checked<Param>]) -> Checked<Signature> {
-        let (qualified, span) = (self.qualifiers(function.qualifiers), function.result.span);
+        let (qualified, span) = (self.qualifiers_but(function.qualifiers, is_for_functions), function.result.span);
+        let inlining = self.function_attributes(function.name, &self.tree.attributes[function.qualifiers.attributes]);
         let result = self.type_or_void(&function.result)?;
         let allowed = if result.is_some() { Allowed::DATA | Allowed::NON_UNIFORM } else { Allowed::PRECISE };
         self.restrict(&qualified, allowed, if result.is_some() { "a function's result" } else { "a `void` function" });
@@ -201,6 +204,7 @@ impl Checker<'_> {
             tag: result.and_then(|ty| self.tag_for(&qualified, ty)),
             params: check_all(params.iter().copied())?,
             function: self.module.entry.function,
+            inlining,
             definition: None,
             calls: Vec::new(),
             previous: None,
@@ -229,6 +233,7 @@ impl Checker<'_> {
         };
         let known = &mut self.functions.signatures[id];
         (known.tag, known.definition) = (new.tag.or(known.tag), has_body.then_some(span).or(known.definition));
+        known.inlining = new.inlining.or(known.inlining);
         known.result_qualities |= new.result_qualities;
         Ok(id)
     }

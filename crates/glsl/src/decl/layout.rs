@@ -31,6 +31,7 @@ pub(crate) enum Number {
     OutputVertices,
     OutputPrimitives,
     Invocations,
+    Views,
     LocalSize(u8),
     LocalSizeId(u8),
 }
@@ -99,7 +100,7 @@ impl Layout {
 }
 
 #[derive(Clone, Copy)]
-struct Row {
+pub(super) struct Row {
     word: &'static str,
     /// A number is the least that it may be.
     entry: LayoutEntry,
@@ -109,7 +110,7 @@ struct Row {
     since: Since,
 }
 
-const fn word(word: &'static str, entry: LayoutEntry, kind: Allowed) -> Row {
+pub(super) const fn word(word: &'static str, entry: LayoutEntry, kind: Allowed) -> Row {
     Row { word, entry, most: 0, kind, stages: Stages::ALL, since: Since::ALWAYS }
 }
 
@@ -117,7 +118,7 @@ const fn number(name: &'static str, number: Number, kind: Allowed) -> Row {
     Row { most: i32::MAX as u32, ..word(name, LayoutEntry::Number(number, 0), kind) }
 }
 
-const fn count(name: &'static str, what: Number, kind: Allowed) -> Row {
+pub(super) const fn count(name: &'static str, what: Number, kind: Allowed) -> Row {
     Row { entry: LayoutEntry::Number(what, 1), ..number(name, what, kind) }
 }
 
@@ -129,16 +130,16 @@ const fn tessellation(name: &'static str, mode: Mode) -> Row {
     word(name, LayoutEntry::Mode(mode), Allowed::STAGE_INPUT).only_in(Stages::TESS_EVALUATION)
 }
 
-const fn fragment(name: &'static str, entry: LayoutEntry, kind: Allowed) -> Row {
+pub(super) const fn fragment(name: &'static str, entry: LayoutEntry, kind: Allowed) -> Row {
     word(name, entry, kind).only_in(Stages::FRAGMENT)
 }
 
 impl Row {
-    const fn only_in(self, stages: Stages) -> Self {
+    pub(super) const fn only_in(self, stages: Stages) -> Self {
         Self { stages, ..self }
     }
 
-    const fn with(self, extensions: &[Extension]) -> Self {
+    pub(super) const fn with(self, extensions: &[Extension]) -> Self {
         Self { since: Since::only(extensions), ..self }
     }
 
@@ -205,6 +206,10 @@ static ROWS: &[Row] = &[
     fragment("depth_unchanged", LayoutEntry::Mode(Mode::DepthUnchanged), Allowed::DEPTH),
 ];
 
+fn rows<'a>() -> impl Iterator<Item = &'a Row> {
+    ROWS.iter().chain(super::layout_extras::ROWS)
+}
+
 #[rustfmt::skip]
 static FORMATS: &[(&str, ImageFormat)] = {
     use ImageFormat::*;
@@ -263,7 +268,7 @@ impl Checker<'_> {
 
     fn layout_row(&mut self, name: Ident) -> Checked<Row> {
         let text = self.text(name.name);
-        if let Some(row) = ROWS.iter().find(|row| row.word.eq_ignore_ascii_case(text)) {
+        if let Some(row) = rows().find(|row| row.word.eq_ignore_ascii_case(text)) {
             return Ok(*row);
         }
         if let Some(&(name, format)) = FORMATS.iter().find(|row| row.0.eq_ignore_ascii_case(text)) {
@@ -279,7 +284,7 @@ impl Checker<'_> {
                 diagnostic.fix("use `std140`", name.span, "std140")
             }
             None => {
-                let known = ROWS.iter().map(|row| row.word).chain(FORMATS.iter().map(|row| row.0));
+                let known = rows().map(|row| row.word).chain(FORMATS.iter().map(|row| row.0));
                 codes::BAD_LAYOUT
                     .at(name.span, format!("`{text}` is not a layout qualifier"))
                     .did_you_mean(closest(text, known))

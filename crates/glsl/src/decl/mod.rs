@@ -1,9 +1,11 @@
 //! Declarations. Those that the host sees go on to [`interface`](crate::interface).
 
+mod attributes;
 mod calls;
 mod definition;
 mod function;
 mod layout;
+mod layout_extras;
 mod lifting;
 mod qualifiers;
 mod variable;

@@ -28,7 +28,7 @@ bitflags::bitflags! {
         /// `readonly` and its like. As in glslc, they may also stand where they mean nothing.
         const MEMORY = 1 << 8;
         const TAG = 1 << 9;
-const NON_UNIFORM = 1 << 15;
+const NON_UNIFORM = 1 << 10;
 
         const PER_PRIMITIVE = 1 << 13;
         const PER_VIEW = 1 << 14;
@@ -58,6 +58,8 @@ const NON_UNIFORM = 1 << 15;
         /// What only `layout(…) out;` has.
         const STAGE_OUTPUT = 1 << 34;
         const PRIMITIVE = 1 << 35;
+        const STENCIL = 1 << 52;
+        const VIEWPORT_RELATIVE = 1 << 53;
 
         const SHADER_RECORD = 1 << 62;
         /// What only `layout(…);` has.
@@ -78,6 +80,7 @@ pub(crate) enum Storage {
     Uniform,
     Buffer,
     Shared,
+    TileImage,
     Payload(Space),
     Attribute,
     Varying,
@@ -151,6 +154,11 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
         Q::Smooth => ("smooth", Allowed::INTERPOLATION, Meaning::Nothing),
         Q::Flat => quality("flat", Allowed::INTERPOLATION, Qualities::FLAT),
         Q::NoPerspective => quality("noperspective", Allowed::INTERPOLATION, Qualities::NO_PERSPECTIVE),
+        Q::PerVertex => quality("pervertexEXT", Allowed::SAMPLING, Qualities::PER_VERTEX),
+        Q::ExplicitInterpolation => {
+            quality("__explicitInterpAMD", Allowed::INTERPOLATION, Qualities::EXPLICIT_INTERPOLATION)
+        }
+        Q::TileImage => storage("tileImageEXT", Storage::TileImage),
         Q::Centroid => quality("centroid", Allowed::SAMPLING, Qualities::CENTROID),
         Q::Sample => quality("sample", Allowed::SAMPLING, Qualities::SAMPLE),
         Q::Patch => quality("patch", Allowed::PATCH, Qualities::PATCH),
@@ -167,9 +175,16 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
 
 impl Checker<'_> {
     pub(crate) fn qualifiers(&mut self, qualifiers: Qualifiers) -> Qualified {
+        self.qualifiers_but(qualifiers, |_| false)
+    }
+
+    /// Passes over the attributes that `is_taken` by the caller.
+    pub(super) fn qualifiers_but(&mut self, qualifiers: Qualifiers, is_taken: fn(&str) -> bool) -> Qualified {
         let (tree, mut qualified) = (self.tree, Qualified::default());
         for attribute in &tree.attributes[qualifiers.attributes] {
-            let _ = self.declaration_attribute(attribute, &mut qualified);
+            if !is_taken(self.text(attribute.name.name)) {
+                let _ = self.declaration_attribute(attribute, &mut qualified);
+            }
         }
         for qualifier in &tree.qualifiers[qualifiers.list] {
             let span = qualifier.span;
@@ -192,6 +207,7 @@ impl Checker<'_> {
     }
 
     fn keyword_qualifier(&mut self, word: QualifierKeyword, span: Span, qualified: &mut Qualified) {
+        self.check_fragment_keyword(word, span);
         let (word, kind, meaning) = keyword(word);
         if kind == Allowed::NON_UNIFORM {
             self.require(NON_UNIFORM, span, "`nonuniformEXT`");
@@ -273,6 +289,7 @@ impl Checker<'_> {
                 )
             }
             Storage::Payload(space) => self.payload_space(space, span),
+            Storage::TileImage => Ok(Space::Handle),
             Storage::Uniform => Ok(Space::Uniform),
             Storage::Buffer => Ok(Space::Buffer),
             Storage::In => Ok(Space::Input),

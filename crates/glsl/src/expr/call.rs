@@ -83,6 +83,9 @@ impl Checker<'_> {
     }
 
     fn call_overloaded(&mut self, overloads: Overloads, args: &[ExprId], span: Span) -> Checked<Operand> {
+        if let Some(lower) = overloads.built_in.and_then(|function| function.overloads[0].on_syntax()) {
+            return lower(self, args, span);
+        }
         let evaluated = args.iter().enumerate().map(|(position, &arg)| {
             let is_read = self.some_overload_reads(overloads, position, args.len());
             self.argument(arg, is_read)

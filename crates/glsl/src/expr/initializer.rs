@@ -1,6 +1,7 @@
 //! Initializers, which unlike other expressions may be lists in braces and may give an array its size.
 
 use seedance_grammar::ast::{ExprId, ExprKind};
+use seedance_grammar::{Extension, Since};
 use seedance_ir::Type;
 use seedance_source::Span;
 
@@ -13,6 +14,9 @@ impl Checker<'_> {
     /// The value of an initializer for a `ty`. Its type has the sizes that `ty` leaves out.
     pub(crate) fn initializer(&mut self, id: ExprId, ty: Type) -> Checked<Rvalue> {
         let span = self.span_of(id);
+        if self.is_null_initializer(id) {
+            return self.null_initializer(ty, span);
+        }
         if let ExprKind::Braces(items) = self.tree.exprs[id].kind {
             self.require(PACK_420, span, "initializers in braces");
             return self.braces(&self.tree.expr_lists[items], ty, span);
@@ -22,14 +26,23 @@ impl Checker<'_> {
         self.coerce(value, ty, span)
     }
 
+    pub(crate) fn is_null_initializer(&self, id: ExprId) -> bool {
+        matches!(self.tree.exprs[id].kind, ExprKind::Braces(items) if items.is_empty())
+    }
+
+    fn null_initializer(&mut self, ty: Type, span: Span) -> Checked<Rvalue> {
+        self.require(Since::only(&[Extension::EXT_null_initializer]), span, "empty initializers");
+        self.sized(ty, span).and_then(|ty| self.check_is_data(ty, span))?;
+        let zero = self.module.constants.zero(ty);
+        Ok(self.constant_value(zero))
+    }
+
     fn braces(&mut self, items: &[ExprId], ty: Type, span: Span) -> Checked<Rvalue> {
         let Some(first_type) = self.module.types.part(ty, 0) else {
             let message = format!("`{}` has no parts to list in braces", self.type_name(ty));
             return self.fail(codes::BAD_INITIALIZER.at(span, message));
         };
-        let Some((&first, rest)) = items.split_first() else {
-            return self.fail(codes::BAD_INITIALIZER.at(span, "an initializer list cannot be empty"));
-        };
+        let (&first, rest) = items.split_first().ok_or(Reported)?;
         let first = self.initializer(first, first_type)?;
         let ty = self.sized_for(ty, items.len(), first.ty);
         self.check_part_count(ty, items.len(), "element", span)?;

@@ -32,7 +32,7 @@ impl Checker<'_> {
         match kind {
             ExprKind::Name(name) => self.name(Ident { name, span }),
             ExprKind::Literal(literal) => Ok(self.literal(literal).into()),
-            ExprKind::String(_) => self.fail(codes::MISMATCHED_TYPES.at(span, "a string is not a value")),
+            ExprKind::String(_) => self.stray_string(span),
             ExprKind::Unary(op, operand) => self.unary(op, operand, span).map(Operand::from),
             ExprKind::Step(step, target) => self.step(step, target, span).map(Operand::from),
             ExprKind::Binary(..) => self.binary_chain(id).map(Operand::from),

@@ -172,8 +172,10 @@ impl Checker<'_> {
         }
         self.check_is_data(place.stored, span)?;
         self.variables[id].written.get_or_insert(span);
-        if self.built_in_of(place.root) == Some(BuiltIn::FragDepth) {
-            self.add_mode(Mode::DepthReplacing);
+        match self.built_in_of(place.root) {
+            Some(BuiltIn::FragDepth) => self.add_mode(Mode::DepthReplacing),
+            Some(BuiltIn::FragStencilRefEXT) => self.add_mode(Mode::StencilReplacing),
+            _ => {}
         }
         Ok(place)
     }

@@ -13,7 +13,8 @@ use crate::scope::Symbol;
 use crate::types::Members;
 
 /// A block hands these to the members that have none of their own.
-const INTERPOLATION: Qualities = Qualities::FLAT.union(Qualities::NO_PERSPECTIVE);
+const INTERPOLATION: Qualities =
+    Qualities::FLAT.union(Qualities::NO_PERSPECTIVE).union(Qualities::EXPLICIT_INTERPOLATION);
 
 /// All of a block's declaration but its members.
 pub(super) struct Header<'q> {
@@ -59,7 +60,7 @@ impl Checker<'_> {
         let space = self.space_of(qualified)?;
         let refusal = match (self.stage(), space) {
             _ if !self.scopes.is_global() => "a block must be global",
-            (_, Space::Private | Space::Shared) => "a block must be `uniform`, `buffer`, `in` or `out`",
+            (_, Space::Handle | Space::Private | Space::Shared) => "a block must be `uniform`, `buffer`, `in` or `out`",
             (Stage::Vertex, Space::Input) => "a vertex shader's inputs cannot be a block",
             (Stage::Fragment, Space::Output) => "a fragment shader's outputs cannot be a block",
             (_, Space::Uniform) if qualified.has(Allowed::PUSH_CONSTANT) => return Ok(Space::PushConstant),
@@ -238,6 +239,10 @@ impl Checker<'_> {
         member.decorations.qualities |=
             self.implied_by_rate(member.ty, own.qualities | header.qualified.qualities, member.span);
         self.check_member(header, own, member)?;
+        if own.qualities.contains(Qualities::PER_VERTEX) {
+            let message = "only a whole block can be per vertex, not one member";
+            self.report(codes::BAD_QUALIFIER.at(own.span_of(Allowed::SAMPLING), message));
+        }
         self.place_varying(own, header.space, &mut member.decorations);
         if !own.has(Allowed::INTERPOLATION) {
             member.decorations.qualities |= header.qualified.qualities & INTERPOLATION;

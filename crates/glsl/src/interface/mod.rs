@@ -4,6 +4,7 @@
 //! settled at the end.
 
 mod block;
+mod extras;
 mod feedback;
 mod locations;
 mod loose;
@@ -88,6 +89,10 @@ impl Checker<'_> {
         let span = declarator.name.span;
         match space {
             Space::Input | Space::Output => self.varying(qualified, declarator, space, ty),
+            Space::Handle => self.tile_image(qualified, declarator, ty),
+            _ if self.module.types.is_tile_image(ty) => {
+                self.fail(codes::TYPE_NOT_ALLOWED.at(span, "an attachment must be declared `tileImageEXT`"))
+            }
             Space::Uniform => self.uniform(qualified, declarator, ty),
             _ if space.is_payload() => self.payload(qualified, declarator, space, ty),
             Space::Shared if !self.module.types.contents(ty).contains(Contents::OPAQUE) => {
@@ -101,11 +106,14 @@ impl Checker<'_> {
     fn shared(&mut self, qualified: &Qualified, declarator: &Declarator, ty: Type) -> Checked<VariableId> {
         let ident = declarator.name;
         self.restrict(qualified, Allowed::STORAGE | Allowed::PRECISION | Allowed::PRECISE, "a `shared` variable");
-        self.refuse_initializer(declarator.initializer, "a `shared` variable");
+        let zero = declarator.initializer.filter(|&initializer| self.is_null_initializer(initializer));
+        self.refuse_initializer(declarator.initializer.filter(|_| zero.is_none()), "a `shared` variable");
+        let zero = zero.map(|zero| self.initializer(zero, ty)).transpose()?;
         self.require_arithmetic(ty, ident.span, "`shared` variables of type");
         let ty = self.implicitly_sized(ty, ident.span)?;
         let decorations = self.data_decorations(qualified, ty, ident.span);
         let global = self.add_global(Some(ident.name), Space::Shared, ty, decorations, ident.span);
+        self.module.globals[global].initializer = zero.and_then(|zero| zero.value.as_constant());
         Ok(self.variables.push(Variable::of_global(ident, global, &self.module)))
     }
 
@@ -117,6 +125,7 @@ impl Checker<'_> {
 
     pub(crate) fn finish_interface(&mut self) {
         self.finish_stage();
+        self.finish_modes();
         self.finish_mesh();
         self.finish_payloads();
         self.finish_loose_uniforms();

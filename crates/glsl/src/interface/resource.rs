@@ -1,6 +1,7 @@
 //! Uniforms outside blocks, and the bindings of all resources.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use seedance_grammar::Extension;
 use seedance_grammar::ast::{Declarator, Ident};
 use seedance_ir::{Contents, Decorations, Dim, ImageType, ImageUse, Qualities, Space, Stage, Type, TypeKind};
 use seedance_source::{Diagnostic, Span};
@@ -81,7 +82,8 @@ impl Checker<'_> {
 
     /// Whether `ty` is a storage image or an array of them.
     pub(crate) fn is_storage_image(&self, ty: Type) -> bool {
-        self.image_in(ty).is_some_and(|image| image.usage != ImageUse::Sampled && image.dim != Dim::Subpass)
+        self.image_in(ty)
+            .is_some_and(|image| image.usage != ImageUse::Sampled && !matches!(image.dim, Dim::Subpass | Dim::Tile))
     }
 
     fn input_attachment(&mut self, qualified: &Qualified, ident: Ident) -> Checked<Option<u32>> {
@@ -89,7 +91,8 @@ impl Checker<'_> {
             return self.fail(self.wrong_stage(ident.span, "subpass inputs"));
         }
         let index = qualified.layout.number(Number::InputAttachment);
-        if index.is_none() && !self.interface.has_damaged_layout {
+        let is_optional = self.dialect.extensions.contains(Extension::EXT_optional_input_attachment_index);
+        if index.is_none() && !is_optional && !self.interface.has_damaged_layout {
             let message = format!("the subpass input `{}` has no `input_attachment_index`", self.text(ident.name));
             self.report(codes::MISSING_NUMBER.at(ident.span, message));
         }
@@ -112,10 +115,12 @@ impl Checker<'_> {
                 self.report(codes::BAD_LAYOUT.at(span, format!("this format does not suit `{}`", self.type_name(ty))))
             }
             (_, None) if qualified.qualities.contains(Qualities::WRITE_ONLY) || self.interface.has_damaged_layout => {}
+            (_, None) if self.dialect.extensions.contains(Extension::EXT_shader_image_load_formatted) => {}
             (_, None) => {
                 let diagnostic =
                     codes::BAD_LAYOUT.at(ident.span, format!("the image `{}` has no format", self.text(ident.name)));
-                self.report(diagnostic.help("give one, such as `layout(rgba8)`, or declare it `writeonly`"));
+                let diagnostic = diagnostic.help("give one, such as `layout(rgba8)`, or declare it `writeonly`");
+                self.report(diagnostic.help("or add `#extension GL_EXT_shader_image_load_formatted : require`"));
             }
         }
         ty
@@ -163,6 +168,7 @@ impl Checker<'_> {
             let global = &mut globals[id];
             if matches!(global.space, Space::Uniform | Space::Buffer | Space::Handle)
                 && global.decorations.binding.is_none()
+                && !self.module.types.is_tile_image(global.ty())
             {
                 let set = global.decorations.set.unwrap_or(0);
                 let next = next_in_set.entry(set).or_default();

@@ -11,12 +11,16 @@ use crate::expr::{Precision, Rvalue};
 
 /// Modes that exclude each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Choice {
+pub(super) enum Choice {
     Input,
     Output,
     Spacing,
     Winding,
     Depth,
+    Interlock,
+    FrontStencil,
+    BackStencil,
+    Neighbours,
 }
 
 fn choice_of(mode: Mode) -> Option<Choice> {
@@ -29,6 +33,15 @@ fn choice_of(mode: Mode) -> Option<Choice> {
         SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd => Choice::Spacing,
         Clockwise | CounterClockwise => Choice::Winding,
         DepthGreater | DepthLess | DepthUnchanged => Choice::Depth,
+        PixelInterlockOrdered
+        | PixelInterlockUnordered
+        | SampleInterlockOrdered
+        | SampleInterlockUnordered
+        | ShadingRateInterlockOrdered
+        | ShadingRateInterlockUnordered => Choice::Interlock,
+        StencilUnchangedFront | StencilGreaterFront | StencilLessFront => Choice::FrontStencil,
+        StencilUnchangedBack | StencilGreaterBack | StencilLessBack => Choice::BackStencil,
+        DerivativeGroupQuads | DerivativeGroupLinear => Choice::Neighbours,
         _ => return None,
     })
 }
@@ -62,7 +75,7 @@ pub(super) struct StageLayout {
 }
 
 impl StageLayout {
-    fn chosen(&self, wanted: Choice) -> Option<(Mode, Span)> {
+    pub(super) fn chosen(&self, wanted: Choice) -> Option<(Mode, Span)> {
         self.choices.iter().find(|&&(choice, ..)| choice == wanted).map(|&(_, mode, span)| (mode, span))
     }
 
@@ -94,7 +107,7 @@ impl Checker<'_> {
                 return self.fail(codes::BAD_DECLARATION.at(span, "this declaration must be global"));
             }
             Space::Input => Allowed::STAGE_INPUT | Allowed::PRIMITIVE,
-            Space::Output => Allowed::STAGE_OUTPUT | Allowed::PRIMITIVE | of_outputs,
+            Space::Output => Allowed::STAGE_OUTPUT | Allowed::PRIMITIVE | Allowed::STENCIL | of_outputs,
             Space::Private if qualified.has(Allowed::ALONE) => Allowed::ALONE,
             Space::Uniform | Space::Buffer => Allowed::PACKING | Allowed::MATRIX_ORDER,
             _ => return self.fail(codes::BAD_DECLARATION.at(span, "this declares nothing")),

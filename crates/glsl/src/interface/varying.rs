@@ -8,6 +8,9 @@ use crate::checker::{Checked, Checker, a_shader};
 use crate::codes;
 use crate::decl::{Allowed, Number, Qualified, Variable, VariableId};
 
+const NOT_INTERPOLATED: Qualities =
+    Qualities::FLAT.union(Qualities::PER_VERTEX).union(Qualities::EXPLICIT_INTERPOLATION);
+
 pub(super) fn side(space: Space) -> &'static str {
     if space == Space::Input { "input" } else { "output" }
 }
@@ -82,7 +85,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_per_vertex(&self, space: Space, qualities: Qualities) -> bool {
-        self.stage().has_per_vertex_arrays(space) && !qualities.contains(Qualities::PATCH)
+        self.stage().is_arrayed(space, qualities)
     }
 
     /// What one vertex has of an input or output.
@@ -137,7 +140,7 @@ impl Checker<'_> {
             (is_color && contents.contains(Contents::SIXTY_FOUR_BIT), "64-bit numbers"),
         ];
         let is_interpolated =
-            place == (Stage::Fragment, Space::Input) && !decorations.qualities.contains(Qualities::FLAT);
+            place == (Stage::Fragment, Space::Input) && !decorations.qualities.intersects(NOT_INTERPOLATED);
         if let Some((_, what)) = refusals.into_iter().find(|&(applies, _)| applies) {
             self.report(
                 codes::TYPE_NOT_ALLOWED.at(span, format!("{} cannot hold {what}", self.describe_varyings(space))),

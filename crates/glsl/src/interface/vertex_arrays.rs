@@ -12,6 +12,13 @@ pub(crate) const MAX_PATCH_VERTICES: u32 = 32;
 impl Checker<'_> {
     /// How many elements `variable` has, and the declaration that says so.
     fn vertex_count(&self, variable: &Variable) -> Option<(u32, Span)> {
+        if variable.qualities.contains(Qualities::PER_VERTEX) {
+            // One that only reads points or lines may have fewer.
+            return Some((
+                self.module.types.part_count(variable.ty).filter(|&count| count < 3).unwrap_or(3),
+                Span::NONE,
+            ));
+        }
         if self.stage() == Stage::Mesh {
             return self.mesh_output_count(variable);
         }

@@ -2,12 +2,14 @@
 
 mod body;
 mod ending;
+mod hints;
+mod leaving;
 mod loops;
 mod switch;
 
-use seedance_grammar::ast::{Attribute, ExprId, Stmt, StmtId, StmtKind};
+use seedance_grammar::ast::{ExprId, Stmt, StmtId, StmtKind};
 use seedance_ir::{InstFlags, Op, Qualities, Stage, Terminator, Values};
-use seedance_source::{List, Span, closest};
+use seedance_source::{List, Span};
 
 pub(crate) use body::Body;
 use body::Target;
@@ -26,6 +28,7 @@ impl Checker<'_> {
         let Stmt { kind, span } = self.tree.stmts[id];
         match kind {
             StmtKind::Empty => {}
+            StmtKind::Expr(expr) if self.leaves_fragment(expr) => {}
             StmtKind::Expr(expr) => self.expression_statement(expr),
             StmtKind::Decl(decl) => self.declaration(decl),
             StmtKind::Block(statements) => self.scoped(span, |checker| checker.statements(statements)),
@@ -171,40 +174,5 @@ impl Checker<'_> {
         }
         let qualities = self.body.signature.map_or(Qualities::empty(), |id| self.functions[id].result_qualities);
         self.exit_with(Terminator::Return, &results, store_flags(qualities), span);
-    }
-
-    /// What `[[unroll]]` and its like ask of `statement`.
-    fn control_hint(&mut self, attributes: List<Attribute>, statement: StmtId) -> InstFlags {
-        const FOR_LOOPS: &[(&str, InstFlags)] = &[
-            ("unroll", InstFlags::STRAIGHTEN),
-            ("dont_unroll", InstFlags::KEEP_BRANCHES),
-            ("loop", InstFlags::KEEP_BRANCHES),
-            ("dependency_infinite", InstFlags::empty()),
-            ("dependency_length", InstFlags::empty()),
-        ];
-        const FOR_BRANCHES: &[(&str, InstFlags)] = &[
-            ("flatten", InstFlags::STRAIGHTEN),
-            ("dont_flatten", InstFlags::KEEP_BRANCHES),
-            ("branch", InstFlags::KEEP_BRANCHES),
-        ];
-        let known = match self.tree.stmts[statement].kind {
-            StmtKind::For { .. } | StmtKind::While { .. } | StmtKind::DoWhile { .. } => FOR_LOOPS,
-            StmtKind::If { .. } | StmtKind::Switch { .. } => FOR_BRANCHES,
-            _ => &[],
-        };
-        let mut hint = InstFlags::empty();
-        for attribute in &self.tree.attributes[attributes] {
-            let name = self.text(attribute.name.name);
-            match known.iter().find(|row| row.0 == name) {
-                Some(&(_, flags)) if !flags.is_empty() => hint = flags,
-                Some(_) => {}
-                None => {
-                    let message = format!("`{name}` is not an attribute of this statement");
-                    let suggestion = closest(name, known.iter().map(|row| row.0));
-                    self.report(codes::IGNORED_ATTRIBUTE.at(attribute.name.span, message).did_you_mean(suggestion));
-                }
-            }
-        }
-        hint
     }
 }

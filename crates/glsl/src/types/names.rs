@@ -60,6 +60,8 @@ const SCALARS: [(Scalar, &str, &str); 5] = [
     (Scalar::F64, "double", "d"),
 ];
 
+const ATTACHMENT: &str = "attachmentEXT";
+
 /// `2DRect` comes before `2D`, which it starts with.
 const DIMS: [(Dim, &str); 6] = [
     (Dim::Rect, "2DRect"),
@@ -107,6 +109,7 @@ impl BuiltInType {
                 _ if numeric.is_matrix() && numeric.columns != numeric.rows => V120,
                 _ => Since::ALWAYS,
             },
+            Self::Type(TypeKind::Image(ImageType { dim: Dim::Tile, .. })) => crate::features::TILE_IMAGES,
             Self::Type(TypeKind::SampledImage(image)) => image_since(image),
             Self::Type(TypeKind::Image(image)) if image.usage != ImageUse::Sampled && image.dim != Dim::Subpass => {
                 let shape = if image.multisampled { Since::desktop(0) } else { image_since(image) };
@@ -193,6 +196,17 @@ fn parse_image(texel: Scalar, mut name: &str) -> Option<TypeKind> {
     if !matches!(texel, Scalar::F32 | Scalar::I32 | Scalar::U32) {
         return None;
     }
+    if name == ATTACHMENT {
+        let (dim, usage) = (Dim::Tile, ImageUse::Storage(ImageFormat::Unknown));
+        return Some(TypeKind::Image(ImageType {
+            texel,
+            dim,
+            usage,
+            arrayed: false,
+            multisampled: false,
+            shadow: false,
+        }));
+    }
     let mut eat = |part: &str| name.strip_prefix(part).map(|rest| name = rest).is_some();
     let storage = ImageUse::Storage(ImageFormat::Unknown);
     let (combined, usage, subpass) = match () {
@@ -232,7 +246,8 @@ pub(crate) fn numeric_name(Numeric { scalar, columns, rows }: Numeric) -> String
 
 fn image_name(image: ImageType, family: &str) -> String {
     let part = |present: bool, spelling| if present { spelling } else { "" };
-    let (family, dim) = DIMS.iter().find(|row| row.0 == image.dim).map_or(("subpassInput", ""), |row| (family, row.1));
+    let shapeless = if image.dim == Dim::Tile { ATTACHMENT } else { "subpassInput" };
+    let (family, dim) = DIMS.iter().find(|row| row.0 == image.dim).map_or((shapeless, ""), |row| (family, row.1));
     let (multisampled, arrayed) = (part(image.multisampled, "MS"), part(image.arrayed, "Array"));
     [spellings(image.texel).1, family, dim, multisampled, arrayed, part(image.shadow, "Shadow")].concat()
 }

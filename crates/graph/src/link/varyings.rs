@@ -45,7 +45,7 @@ fn varyings_of(module: &Module, id: GlobalId) -> Vec<Varying> {
     let members = block_of(module, global).map_or(&[][..], |block| &block.members);
     let is_patch = |decorations: &Decorations| decorations.qualities.contains(Qualities::PATCH);
     let is_patch = is_patch(&global.decorations) || members.iter().any(|member| is_patch(&member.decorations));
-    let is_arrayed = module.entry.stage.has_per_vertex_arrays(global.space) && !is_patch;
+    let is_arrayed = module.entry.stage.is_arrayed(global.space, global.decorations.qualities) && !is_patch;
     let ty = module.types.as_array(global.ty()).filter(|_| is_arrayed).map_or(global.ty(), |(element, _)| element);
     let slot = |decorations: &Decorations, location| {
         let component = decorations.component.unwrap_or(0);

@@ -12,6 +12,12 @@ use crate::step::{Register, Step};
 impl Compiler<'_> {
     pub(super) fn image_operation(&mut self, op: ImageOp, args: &[Value], results: &[Value]) -> Result<Register> {
         let ty = self.module.types.as_image(self.type_of(args[0])).expect("an image");
+        let has_level = op.operands.intersects(Operands::LOD | Operands::BIAS);
+        if results.len() > 1 || op.operands.contains(Operands::MIN_LOD) {
+            return unsupported("sparse and clamped lookups");
+        } else if has_level && matches!(op.action, ImageAction::Gather | ImageAction::Read | ImageAction::Write) {
+            return unsupported("gathers and storage images at a chosen level");
+        }
         let mut step = image_step(op.action, ty, self.register(args[0])?)?;
         for (operand, &arg) in op.operands.iter().zip(&args[1..]) {
             step[operand] = self.register(arg)?;

@@ -1,6 +1,7 @@
 //! Compiles the operations on values.
 
-use seedance_ir::{Axis, Granularity, InterpolateAt, Math, Numeric, Op, Scalar, Type, Value, Vote, eval};
+use seedance_ir::intrinsic::Fragment;
+use seedance_ir::{Axis, Granularity, InterpolateAt, Intrinsic, Math, Numeric, Op, Scalar, Type, Value, Vote, eval};
 
 use super::Compiler;
 use crate::error::{Error, Result, unsupported};
@@ -51,6 +52,9 @@ impl Compiler<'_> {
             (Op::Demote, _) => self.push(Step::Demote),
             // Every store is seen at once.
             (Op::MemoryBarrier(..), _) => {}
+            // The `discard` that follows does it.
+            (Op::Intrinsic(Intrinsic::Fragment(Fragment::Terminate)), _) => {}
+            (Op::Print(_), _) => return unsupported("`debugPrintfEXT`"),
             (Op::Intrinsic(intrinsic), _) => return unsupported(format!("{}: `{intrinsic}`", intrinsic.noun())),
             (Op::Gradient | Op::GradLight, _) => return Err(Error::NotDifferentiated),
             _ => return unsupported(format!("the operation {op:?}")),

@@ -52,24 +52,32 @@ macro_rules! families {
     };
 }
 
+mod amd;
+mod clock;
 mod fragment;
+mod hint;
 mod hit_object;
 mod mesh;
 mod ray;
 mod ray_query;
 mod row;
 mod subgroup;
+mod texel;
 
 use std::fmt;
 
 pub use row::{Fit, Opcode, Operand, Row, Use};
 
 families! {
+    amd::Amd;
+    clock::Clock;
     fragment::Fragment;
     hit_object::HitObject;
     mesh::Mesh;
     ray::Ray;
     ray_query::RayQuery;
+    hint::Hint;
+    texel::Texel;
     subgroup::Subgroup;
 }
 

@@ -52,6 +52,8 @@ impl Use {
 #[derive(Clone, Copy)]
 pub enum Operand {
     Value(Fit),
+    /// An argument that is an image. If it has a sampler, that is left out.
+    Image,
     /// An argument that is a constant, which may be specialized.
     Constant(Fit),
     /// An argument that is a fixed integer constant, and is written as a word instead of an id.

@@ -18,9 +18,9 @@ const fn over(operation: GroupOperation) -> Operand {
     Word(operation as u32)
 }
 
-const REDUCE: &[Operand] = &[SCOPE, over(GroupOperation::Reduce), DATA];
-const INCLUSIVE: &[Operand] = &[SCOPE, over(GroupOperation::InclusiveScan), DATA];
-const EXCLUSIVE: &[Operand] = &[SCOPE, over(GroupOperation::ExclusiveScan), DATA];
+pub(super) const REDUCE: &[Operand] = &[SCOPE, over(GroupOperation::Reduce), DATA];
+pub(super) const INCLUSIVE: &[Operand] = &[SCOPE, over(GroupOperation::InclusiveScan), DATA];
+pub(super) const EXCLUSIVE: &[Operand] = &[SCOPE, over(GroupOperation::ExclusiveScan), DATA];
 const CLUSTERED: &[Operand] = &[SCOPE, over(GroupOperation::ClusteredReduce), DATA, Constant(Fit::U32)];
 const PARTITIONED: &[Operand] = &[SCOPE, over(GroupOperation::PartitionedReduceEXT), DATA, Value(BALLOT)];
 const PARTITIONED_INCLUSIVE: &[Operand] =
@@ -28,7 +28,7 @@ const PARTITIONED_INCLUSIVE: &[Operand] =
 const PARTITIONED_EXCLUSIVE: &[Operand] =
     &[SCOPE, over(GroupOperation::PartitionedExclusiveScanEXT), DATA, Value(BALLOT)];
 
-const fn on_numbers(float: Op, signed: Op, unsigned: Op) -> [Opcode; 4] {
+pub(super) const fn on_numbers(float: Op, signed: Op, unsigned: Op) -> [Opcode; 4] {
     [Opcode::Core(float), Opcode::Core(signed), Opcode::Core(unsigned), Opcode::Core(unsigned)]
 }
 

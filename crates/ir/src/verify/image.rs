@@ -24,6 +24,10 @@ pub(super) fn check(module: &Module, op: ImageOp, args: &[Value], types: &[Type]
             || (op.action, operand) == (Gather, Operands::OFFSET);
         require(is_free || arg.as_constant().is_some(), "an image operand is not a constant")?;
     }
+    let results = match results {
+        [_, Type::I32] if matches!(op.action, Sample | Gather | Fetch | Read) => &results[..1],
+        _ => results,
+    };
     require(result(op.action, image).as_slice() == results, WRONG_TYPES)
 }
 
@@ -31,6 +35,7 @@ fn applies(action: ImageAction, image: ImageType, has_sampler: bool) -> bool {
     let is_texture = image.usage == ImageUse::Sampled;
     let filters = has_sampler && is_texture && !image.multisampled && image.dim != Dim::Buffer;
     match action {
+        _ if image.dim == Dim::Tile => false,
         Sample | QueryLod => filters,
         SampleProjected => filters && !image.arrayed && image.dim != Dim::Cube,
         Gather => filters && matches!(image.dim, Dim::D2 | Dim::Cube | Dim::Rect),
@@ -49,14 +54,15 @@ fn operands(action: ImageAction, image: ImageType) -> (Operands, Operands) {
     let when = |holds, operands| if holds { operands } else { none };
     let (reference, sample) = (when(image.shadow, Operands::REFERENCE), when(image.multisampled, Operands::SAMPLE));
     let (lod, offset) = (when(image.has_levels(), Operands::LOD), when(image.dim != Dim::Cube, Operands::OFFSET));
+    let level = Operands::BIAS | Operands::LOD;
     match action {
         Sample | SampleProjected => {
-            (at | reference, Operands::BIAS | Operands::LOD | Operands::GRADIENT_X | Operands::GRADIENT_Y | offset)
+            (at | reference, level | Operands::GRADIENT_X | Operands::GRADIENT_Y | Operands::MIN_LOD | offset)
         }
-        Gather => (at | reference, when(!image.shadow, Operands::COMPONENT) | offset | Operands::OFFSETS),
+        Gather => (at | reference, when(!image.shadow, Operands::COMPONENT | level) | offset | Operands::OFFSETS),
         Fetch => (at | sample, lod | offset),
-        Read => (at | sample, none),
-        Write => (at | Operands::TEXEL | sample, none),
+        Read => (at | sample, when(!image.multisampled, Operands::LOD)),
+        Write => (at | Operands::TEXEL | sample, when(!image.multisampled, Operands::LOD)),
         Size => (lod, none),
         Levels | Samples => (none, none),
         QueryLod => (at, none),
@@ -66,6 +72,7 @@ fn operands(action: ImageAction, image: ImageType) -> (Operands, Operands) {
 fn are_compatible(operands: Operands) -> bool {
     let at_most_one = |group: Operands| (operands & group).bits().count_ones() <= 1;
     at_most_one(Operands::BIAS | Operands::LOD | Operands::GRADIENT_X)
+        && at_most_one(Operands::LOD | Operands::MIN_LOD)
         && at_most_one(Operands::OFFSET | Operands::OFFSETS)
         && operands.contains(Operands::GRADIENT_X) == operands.contains(Operands::GRADIENT_Y)
 }
@@ -77,7 +84,7 @@ fn fits(module: &Module, action: ImageAction, image: ImageType, operand: Operand
         Operands::COORDINATE if action == SampleProjected => is_position(axes + 1),
         Operands::COORDINATE if action == QueryLod => is_position(axes),
         Operands::COORDINATE => is_position(image.coordinates()),
-        Operands::LOD | Operands::BIAS | Operands::REFERENCE => is_position(1),
+        Operands::LOD | Operands::MIN_LOD | Operands::BIAS | Operands::REFERENCE => is_position(1),
         Operands::GRADIENT_X | Operands::GRADIENT_Y => is_position(axes),
         Operands::TEXEL => ty == Type::vector(image.texel, 4),
         Operands::OFFSET => is_integers(ty, axes),

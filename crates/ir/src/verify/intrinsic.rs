@@ -22,6 +22,7 @@ pub(super) fn check(module: &Module, row: &Row, args: &[Value], types: &[Type], 
     for (operand, (&arg, &ty)) in row.arguments().zip(args.iter().zip(types)) {
         match operand {
             Operand::Value(fit) => require(pointee(ty).is_none() && fits(fit, ty), WRONG_TYPES)?,
+            Operand::Image => require(module.types.as_image(ty).is_some(), WRONG_TYPES)?,
             Operand::Constant(fit) => {
                 require(arg.as_constant().is_some(), "an argument is not a constant")?;
                 require(fits(fit, ty), WRONG_TYPES)?;

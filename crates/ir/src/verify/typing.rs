@@ -122,6 +122,7 @@ impl Typing<'_> {
                 }
             }
             (Op::Derivative(..), &[from], &[to]) => from == to && lanes(to)?.scalar == F32,
+            (Op::Print(_), _, []) => args.iter().all(|&ty| self.is_data(ty)),
             (Op::Vote(_), &[Type::BOOL], &[Type::BOOL]) => true,
             (Op::ControlBarrier | Op::MemoryBarrier(..) | Op::Demote, [], []) => true,
             (Op::EmitVertex | Op::EndPrimitive, [] | [_], []) => args.iter().all(|&stream| is_integers(stream, 1)),

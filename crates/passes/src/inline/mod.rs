@@ -9,7 +9,7 @@
 
 mod returns;
 
-use seedance_ir::{Block, Function, FunctionId, Inst, MAX_CONTROL_DEPTH, Module, Op, Terminator};
+use seedance_ir::{Block, Function, FunctionId, Inlining, Inst, MAX_CONTROL_DEPTH, Module, Op, Terminator};
 use seedance_source::SideTable;
 
 use crate::support::{Copier, Enclosing, Structure, ValueMap, take_insts};
@@ -21,6 +21,9 @@ const FUNCTION_SIZE: u32 = 3;
 const SMALL: u32 = 12;
 /// For speed, the largest callee that is inlined in a loop or where an argument is constant.
 const WORTHWHILE: u32 = 40;
+
+/// A function that asks to be inlined is up to this size. Without a bound, nested requests would grow exponentially.
+const LARGEST_REQUESTED: u32 = 2000;
 
 #[derive(Clone, Copy)]
 struct Measures {
@@ -142,7 +145,8 @@ impl Expansion<'_, '_> {
         let measures = self.inliner.measures(self.module, callee);
         let added_depth = if measures.has_one_return { 0 } else { returns::MOST_ADDED_DEPTH };
         let fits = (enclosing.depth + measures.depth + added_depth) as usize <= MAX_CONTROL_DEPTH;
-        if !fits || enclosing.in_continuing && measures.may_end_invocation {
+        let inlining = self.module.functions[callee].inlining;
+        if !fits || inlining == Some(Inlining::Never) || enclosing.in_continuing && measures.may_end_invocation {
             if self.inliner.has_one_call(callee) {
                 self.inliner.stranded.push(callee);
             }
@@ -151,7 +155,8 @@ impl Expansion<'_, '_> {
         if let Some(choose) = &mut self.choose {
             return measures.has_one_return && choose(call, &self.module.functions[callee], measures.size);
         }
-        let is_worthwhile = self.inliner.is_worthwhile(self.function, call, callee, measures.size, enclosing);
+        let is_worthwhile = inlining == Some(Inlining::Always) && measures.size <= LARGEST_REQUESTED
+            || self.inliner.is_worthwhile(self.function, call, callee, measures.size, enclosing);
         if is_worthwhile && !measures.has_one_return {
             self.module.edit(callee, returns::merge);
             self.inliner.measures[callee] =

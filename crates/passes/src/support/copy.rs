@@ -26,7 +26,7 @@ impl<'a> Copier<'a> {
     /// A copy of `function` that holds only what is part of it, numbered in order.
     pub fn function(function: &Function) -> Function {
         let mut copy = Function::new(function.name, function.result_types.clone(), function.span);
-        copy.tag = function.tag;
+        (copy.tag, copy.inlining) = (function.tag, function.inlining);
         let body = copy.body();
         Copier::between(function, &mut copy).fill(function.body(), body);
         copy

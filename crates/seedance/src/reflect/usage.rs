@@ -4,6 +4,8 @@ use rustc_hash::FxHashSet;
 use seedance_ir::{AtomicOp, Function, GlobalId, Inst, Module, Op, Scalar, Space, Type};
 use seedance_source::SideTable;
 
+use super::requirements::operations;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Presence {
     #[default]
@@ -18,6 +20,8 @@ pub(super) struct Usage {
     /// The arrays of descriptors that are indexed by something other than a constant, with their spaces.
     pub(super) dynamically_indexed: FxHashSet<(Space, Type)>,
     pub(super) atomics: FxHashSet<(Space, Scalar, AtomicOp)>,
+    /// The device features that operations of extensions need, beyond what their capabilities say.
+    pub(super) features: FxHashSet<&'static str>,
 }
 
 impl Usage {
@@ -53,6 +57,10 @@ impl Usage {
                     _ => space == Space::Handle,
                 };
                 self.dynamically_indexed.extend(pointee(base).filter(is_descriptor));
+            }
+            (Op::Intrinsic(intrinsic), _) => {
+                let scalar = args.first().and_then(|&arg| module.type_of(function, arg).component());
+                self.features.extend(operations::features(intrinsic, args.len(), scalar));
             }
             (Op::Atomic(op), &[pointer, ..]) => {
                 self.atomics.extend(pointee(pointer).and_then(|(space, ty)| Some((space, ty.component()?, op))));

@@ -17,7 +17,7 @@ impl Describer<'_> {
         }
 
         let patch = all().any(|it| it.qualities.contains(Qualities::PATCH));
-        let arrayed = module.entry.stage.has_per_vertex_arrays(global.space) && !patch;
+        let arrayed = module.entry.stage.is_arrayed(global.space, global.decorations.qualities) && !patch;
         let vertex = module.types.as_array(global.ty()).filter(|_| arrayed).map(|(element, _)| element);
         let (ty, first) = (vertex.unwrap_or(global.ty()), variables.len());
         let block_name = self.name(block.and_then(|block| block.name));

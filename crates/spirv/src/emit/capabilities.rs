@@ -50,9 +50,6 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         | UniformTexelBufferArrayDynamicIndexing
         | StorageTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", Some(V1_5)),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(V1_6)),
-        GroupNonUniformRotateKHR => ("SPV_KHR_subgroup_rotate", None),
-        GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", None),
-        QuadControlKHR => ("SPV_KHR_quad_control", None),
         SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", None),
         SubgroupBallotKHR => ("SPV_KHR_shader_ballot", None),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),
@@ -67,6 +64,7 @@ impl Writer<'_> {
     pub(super) fn require(&mut self, capability: Capability) {
         let Err(position) = self.requirements.capabilities.binary_search(&capability) else { return };
         self.requirements.capabilities.insert(position, capability);
+        self.extra_extension_of(capability).into_iter().for_each(|extension| self.require_extension(extension));
         if let Some((extension, core)) = extension_of(capability)
             && !core.is_some_and(|version| self.since(version))
         {
@@ -115,6 +113,7 @@ impl Writer<'_> {
         use BuiltIn as B;
         use Stage::{Fragment, TessControl, TessEvaluation, Vertex};
         let stage = self.module.entry.stage;
+        self.require_extra_built_in(built_in);
         let before_geometry = matches!(stage, Vertex | TessControl | TessEvaluation);
         rays_and_meshes::capability_of(built_in).into_iter().for_each(|capability| self.require(capability));
         self.require(match built_in {
@@ -150,6 +149,7 @@ impl Writer<'_> {
             Dim::Buffer => self.require(either(SampledBuffer, ImageBuffer)),
             Dim::Cube if image.arrayed => self.require(either(SampledCubeArray, ImageCubeArray)),
             Dim::Subpass => return self.require(InputAttachment),
+            Dim::Tile => return self.require(TileImageColorReadAccessEXT),
             Dim::D2 | Dim::D3 | Dim::Cube => {}
         }
         if image.texel.bytes() == 8 {

@@ -44,7 +44,7 @@ impl Writer<'_> {
         self.intern(Op::ConstantComposite, Some(ty), &[lane; 4][..shape.rows.into()])
     }
 
-    fn null(&mut self, ty: Type) -> Id {
+    pub(super) fn null(&mut self, ty: Type) -> Id {
         let ty = self.ty(ty);
         self.intern(Op::ConstantNull, Some(ty), &[])
     }

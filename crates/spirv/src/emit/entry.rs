@@ -32,9 +32,7 @@ impl Writer<'_> {
         };
         self.require(capability);
         self.require_for_rays();
-        if entry.modes.contains(&Mode::TransformFeedback) {
-            self.require(Capability::TransformFeedback);
-        }
+        entry.modes.iter().for_each(|&mode| self.require_mode(mode));
         if entry.modes.contains(&Mode::PixelCenterInteger) {
             let error = codes::NOT_EXPRESSIBLE.at(self.span, "Vulkan has no `pixel_center_integer`");
             self.fail(error.help("remove the qualifier, and subtract 0.5 from `gl_FragCoord.xy`"));
@@ -122,5 +120,30 @@ fn execution_mode(mode: Mode) -> Option<ExecutionMode> {
         Mode::CounterClockwise => E::VertexOrderCcw,
         Mode::PointMode => E::PointMode,
         Mode::TransformFeedback => E::Xfb,
+        Mode::PostDepthCoverage => E::PostDepthCoverage,
+        Mode::EarlyAndLateFragmentTests => E::EarlyAndLateFragmentTestsAMD,
+        Mode::StencilReplacing => E::StencilRefReplacingEXT,
+        Mode::StencilUnchangedFront => E::StencilRefUnchangedFrontAMD,
+        Mode::StencilGreaterFront => E::StencilRefGreaterFrontAMD,
+        Mode::StencilLessFront => E::StencilRefLessFrontAMD,
+        Mode::StencilUnchangedBack => E::StencilRefUnchangedBackAMD,
+        Mode::StencilGreaterBack => E::StencilRefGreaterBackAMD,
+        Mode::StencilLessBack => E::StencilRefLessBackAMD,
+        Mode::PixelInterlockOrdered => E::PixelInterlockOrderedEXT,
+        Mode::PixelInterlockUnordered => E::PixelInterlockUnorderedEXT,
+        Mode::SampleInterlockOrdered => E::SampleInterlockOrderedEXT,
+        Mode::SampleInterlockUnordered => E::SampleInterlockUnorderedEXT,
+        Mode::ShadingRateInterlockOrdered => E::ShadingRateInterlockOrderedEXT,
+        Mode::ShadingRateInterlockUnordered => E::ShadingRateInterlockUnorderedEXT,
+        Mode::NonCoherentColorReads => E::NonCoherentColorAttachmentReadEXT,
+        Mode::NonCoherentDepthReads => E::NonCoherentDepthAttachmentReadEXT,
+        Mode::NonCoherentStencilReads => E::NonCoherentStencilAttachmentReadEXT,
+        Mode::DerivativeGroupQuads => E::DerivativeGroupQuadsKHR,
+        Mode::DerivativeGroupLinear => E::DerivativeGroupLinearKHR,
+        Mode::QuadDerivatives => E::QuadDerivativesKHR,
+        Mode::FullQuads => E::RequireFullQuadsKHR,
+        Mode::MaximalReconvergence => E::MaximallyReconvergesKHR,
+        Mode::SubgroupUniformControlFlow => E::SubgroupUniformControlFlowKHR,
+        Mode::NvidiaBarycentrics | Mode::NvidiaDerivatives | Mode::NvidiaShadingRate => return None,
     })
 }

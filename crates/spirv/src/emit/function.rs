@@ -1,8 +1,8 @@
 //! Writes a function: its signature, its values and the instructions that own no block.
 
 use seedance_ir::{
-    Axis, Function, FunctionId, Granularity, Inst, InstData, InstFlags, InterpolateAt, Local, MemoryKinds, MemoryScope,
-    Op, Stage, Type, Value, ValueKind, Vote,
+    Axis, Function, FunctionId, Granularity, Inlining, Inst, InstData, InstFlags, InterpolateAt, Local, MemoryKinds,
+    MemoryScope, Op, Stage, Type, Value, ValueKind, Vote,
 };
 use seedance_source::SideTable;
 use smallvec::SmallVec;
@@ -66,7 +66,11 @@ impl FunctionWriter<'_, '_> {
         if let Some((file, line)) = self.writer.place_of(function.span).map(|place| self.writer.line_of(place)) {
             self.writer.functions.inst(Spv::Line, &[file, line, 0], &[]);
         }
-        self.writer.functions.inst(Spv::Function, &[signature[0], id, FunctionControl::NONE.bits(), ty], &[]);
+        let control = function.inlining.map_or(FunctionControl::NONE, |inlining| match inlining {
+            Inlining::Always => FunctionControl::INLINE,
+            Inlining::Never => FunctionControl::DONT_INLINE,
+        });
+        self.writer.functions.inst(Spv::Function, &[signature[0], id, control.bits(), ty], &[]);
         for (&param, &ty) in params.iter().zip(&signature[1..]) {
             let id = self.writer.new_id();
             self.writer.functions.inst(Spv::FunctionParameter, &[ty, id], &[]);
@@ -129,6 +133,11 @@ impl FunctionWriter<'_, '_> {
 
     pub(super) fn define_plain(&mut self, result: Value, id: Id) {
         self.define(result, Slot { id, ..Slot::default() });
+    }
+
+    pub(super) fn define_zero(&mut self, result: Value) {
+        let zero = self.writer.null(self.type_of(result));
+        self.bind(result, zero);
     }
 
     pub(super) fn mark_if(&mut self, non_uniform: bool, id: Id) {
@@ -194,8 +203,9 @@ impl FunctionWriter<'_, '_> {
             Op::RuntimeLength => self.runtime_length(args[0], results[0]),
             Op::Atomic(op) => self.atomic(op, args, results[0]),
             Op::TexelPointer => self.texel_pointer(args, results[0]),
-            Op::Image(op) => self.image(op, args, results.first().copied()),
+            Op::Image(op) => self.image(op, args, results),
 
+            Op::Derivative(..) if !self.writer.module.entry.has_derivatives() => self.define_zero(results[0]),
             Op::Derivative(axis, granularity) => self.derivative(axis, granularity, args[0], results[0]),
             Op::Interpolate(at) => self.interpolate(at, args, results[0]),
             Op::Vote(vote) => self.vote(vote, args[0], results[0]),
@@ -207,6 +217,7 @@ impl FunctionWriter<'_, '_> {
                 self.writer.require(Capability::DemoteToHelperInvocation);
                 self.writer.effect(Spv::DemoteToHelperInvocation, &[]);
             }
+            Op::Print(format) => self.print(format, args),
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args, results),
             Op::Call(callee) => self.call(callee, args, results),
 

@@ -26,6 +26,9 @@ const QUALITIES: &[(Qualities, Decoration)] = &[
     (Qualities::CENTROID, Decoration::Centroid),
     (Qualities::SAMPLE, Decoration::Sample),
     (Qualities::PATCH, Decoration::Patch),
+    (Qualities::PER_VERTEX, Decoration::PerVertexKHR),
+    (Qualities::EXPLICIT_INTERPOLATION, Decoration::ExplicitInterpAMD),
+    (Qualities::VIEWPORT_RELATIVE, Decoration::ViewportRelativeNV),
     (Qualities::PER_PRIMITIVE, Decoration::PerPrimitiveEXT),
     (Qualities::PER_VIEW, Decoration::PerViewNV),
     (Qualities::INVARIANT, Decoration::Invariant),
@@ -59,8 +62,12 @@ impl Writer<'_> {
         self.global_count += 1;
         self.check(Limit::GLOBALS, self.global_count);
         let ty = Some(self.pointer_type(global.space, global.ty(), Form::of_global(self.module, handle)));
-        let class = self.storage_class(global.space);
-        let id = match global.initializer.map(|constant| self.constant(constant)) {
+        let class = self.class_of(global.space, global.ty());
+        let initializer = global.initializer.map(|constant| match global.space {
+            Space::Shared => self.null(global.ty()),
+            _ => self.constant(constant),
+        });
+        let id = match initializer {
             Some(initializer) => self.declare(Op::Variable, ty, &[class as u32, initializer]),
             None => self.declare(Op::Variable, ty, &[class as u32]),
         };
@@ -114,7 +121,9 @@ impl Writer<'_> {
             self.decorate(id, Decoration::NonWritable, &[]);
         }
         self.apply(Subject { id, member: None }, global.space, &decorations);
-        if matches!(global.space, Space::Uniform | Space::Buffer | Space::Handle) {
+        if types.is_tile_image(global.ty()) {
+            self.apply_numbers(Subject { id, member: None }, &[(Decoration::Location, decorations.location)]);
+        } else if matches!(global.space, Space::Uniform | Space::Buffer | Space::Handle) {
             let numbers = [
                 (Decoration::DescriptorSet, decorations.set.or(Some(0))),
                 (Decoration::Binding, decorations.binding),
@@ -160,6 +169,7 @@ impl Writer<'_> {
         if qualities.contains(Qualities::PER_PRIMITIVE) {
             self.require(self.mesh_shading());
         }
+        self.require_qualities(qualities);
         if qualities.contains(Qualities::SAMPLE) {
             self.require(Capability::SampleRateShading);
         }
@@ -224,12 +234,18 @@ fn meaningful_qualities(stage: Stage, space: Space) -> Qualities {
         (Stage::Mesh, Space::Output) => {
             INTERPOLATION | Qualities::INVARIANT | Qualities::PER_PRIMITIVE | Qualities::PER_VIEW
         }
-        (Stage::Fragment, Space::Input) => INTERPOLATION | Qualities::INVARIANT | Qualities::PER_PRIMITIVE,
+        (Stage::Fragment, Space::Input) => {
+            INTERPOLATION
+                | Qualities::PER_VERTEX
+                | Qualities::EXPLICIT_INTERPOLATION
+                | Qualities::INVARIANT
+                | Qualities::PER_PRIMITIVE
+        }
         (Stage::Fragment, Space::Output) => Qualities::INVARIANT,
         (Stage::TessControl, Space::Output) | (Stage::TessEvaluation, Space::Input) => {
             INTERPOLATION | Qualities::INVARIANT | Qualities::PATCH
         }
-        (_, Space::Input | Space::Output) => INTERPOLATION | Qualities::INVARIANT,
+        (_, Space::Input | Space::Output) => INTERPOLATION | Qualities::VIEWPORT_RELATIVE | Qualities::INVARIANT,
         _ => Qualities::empty(),
     }
 }

@@ -2,7 +2,7 @@
 
 use seedance_ir::{
     Dim, ImageAction, ImageFormat, ImageOp, ImageOperands, ImageType, ImageUse, Inst, InstFlags, Numeric, Op, Scalar,
-    Stage, TypeKind, Value,
+    TypeKind, Value,
 };
 use spirv::{Capability, ImageOperands as Mask, Op as Spv};
 
@@ -11,7 +11,7 @@ use super::function::FunctionWriter;
 use super::types::Ids;
 
 /// The operands that follow the mask, in the order of its bits.
-const OPTIONAL: [(ImageOperands, Mask); 7] = [
+const OPTIONAL: [(ImageOperands, Mask); 8] = [
     (ImageOperands::BIAS, Mask::BIAS),
     (ImageOperands::LOD, Mask::LOD),
     (ImageOperands::GRADIENT_X, Mask::GRAD),
@@ -19,6 +19,7 @@ const OPTIONAL: [(ImageOperands, Mask); 7] = [
     (ImageOperands::OFFSET, Mask::CONST_OFFSET),
     (ImageOperands::OFFSETS, Mask::CONST_OFFSETS),
     (ImageOperands::SAMPLE, Mask::SAMPLE),
+    (ImageOperands::MIN_LOD, Mask::MIN_LOD),
 ];
 
 const REQUIRED: [ImageOperands; 4] =
@@ -48,6 +49,20 @@ fn opcode(op: ImageOp, image: ImageType, implicit_lod: bool) -> Spv {
     }
 }
 
+/// The form of `op` that also says whether the texels were resident.
+fn sparse(op: Spv) -> Spv {
+    match op {
+        Spv::ImageSampleImplicitLod => Spv::ImageSparseSampleImplicitLod,
+        Spv::ImageSampleExplicitLod => Spv::ImageSparseSampleExplicitLod,
+        Spv::ImageSampleDrefImplicitLod => Spv::ImageSparseSampleDrefImplicitLod,
+        Spv::ImageSampleDrefExplicitLod => Spv::ImageSparseSampleDrefExplicitLod,
+        Spv::ImageGather => Spv::ImageSparseGather,
+        Spv::ImageDrefGather => Spv::ImageSparseDrefGather,
+        Spv::ImageFetch => Spv::ImageSparseFetch,
+        _ => Spv::ImageSparseRead,
+    }
+}
+
 fn capability(action: ImageAction, image: ImageType) -> Option<Capability> {
     let formatless = image.usage == ImageUse::Storage(ImageFormat::Unknown) && image.dim != Dim::Subpass;
     match action {
@@ -61,15 +76,19 @@ fn capability(action: ImageAction, image: ImageType) -> Option<Capability> {
 }
 
 impl FunctionWriter<'_, '_> {
-    pub(super) fn image(&mut self, op: ImageOp, args: &[Value], result: Option<Value>) {
+    pub(super) fn image(&mut self, op: ImageOp, args: &[Value], results: &[Value]) {
         use ImageAction::{Gather, QueryLod, Sample, SampleProjected};
-        let image = self.writer.module.types.as_image(self.type_of(args[0])).expect("an image");
+        let has_derivatives = self.writer.module.entry.has_derivatives();
+        if op.action == QueryLod && !has_derivatives {
+            return self.define_zero(results[0]);
+        }
+        let image = self.image_of(args[0]);
         capability(op.action, image).into_iter().for_each(|capability| self.writer.require(capability));
         let handle = match op.action {
             Sample | SampleProjected | Gather | QueryLod => self.sampled_image(args[0]),
-            _ => self.bare_image(args[0], image),
+            _ => self.bare_image(args[0]),
         };
-        let implicit_lod = op.uses_derivatives() && self.writer.module.entry.stage == Stage::Fragment;
+        let implicit_lod = op.uses_derivatives() && has_derivatives;
         let opcode = opcode(op, image, implicit_lod);
 
         let mut operands = Ids::from_slice(&[handle]);
@@ -89,10 +108,20 @@ impl FunctionWriter<'_, '_> {
             Spv::ImageQuerySize | Spv::ImageQueryLod => {}
             _ => self.optional_operands(op, args, op.uses_derivatives() && !implicit_lod, &mut operands),
         }
-        match result {
-            Some(result) => self.compute(opcode, &operands, result),
-            None => self.writer.effect(opcode, &operands),
+        match *results {
+            [texel, residency] => {
+                self.writer.require(Capability::SparseResidency);
+                let both = self.writer.results_type(&[self.type_of(residency), self.type_of(texel)]);
+                let id = self.writer.op(sparse(opcode), both, &operands);
+                self.define_results(id, &[residency, texel]);
+            }
+            [result] => self.compute(opcode, &operands, result),
+            _ => self.writer.effect(opcode, &operands),
         }
+    }
+
+    fn image_of(&self, value: Value) -> ImageType {
+        self.writer.module.types.as_image(self.type_of(value)).expect("an image")
     }
 
     /// With `base_level`, the level is zero instead of implicit, as GLSL has it in stages without derivatives.
@@ -100,15 +129,28 @@ impl FunctionWriter<'_, '_> {
         let (start, mut mask) = (operands.len(), Mask::empty());
         if base_level {
             mask = Mask::LOD;
-            operands.push(self.writer.filled(Numeric::scalar(Scalar::F32), 0));
+            operands.push(match op.operand(args, ImageOperands::MIN_LOD) {
+                Some(finest) => self.id(finest),
+                None => self.writer.filled(Numeric::scalar(Scalar::F32), 0),
+            });
         }
         for (operand, bit) in OPTIONAL {
-            let Some(arg) = op.operand(args, operand).filter(|_| !base_level || bit != Mask::BIAS) else { continue };
+            let is_replaced = base_level && (Mask::BIAS | Mask::MIN_LOD).contains(bit);
+            let Some(arg) = op.operand(args, operand).filter(|_| !is_replaced) else { continue };
             mask |= if bit == Mask::CONST_OFFSET && arg.as_constant().is_none() { Mask::OFFSET } else { bit };
             operands.push(self.id(arg));
         }
         if mask.intersects(Mask::OFFSET | Mask::CONST_OFFSETS) {
             self.writer.require(Capability::ImageGatherExtended);
+        }
+        if mask.contains(Mask::MIN_LOD) {
+            self.writer.require(Capability::MinLod);
+        }
+        match op.action {
+            _ if !mask.intersects(Mask::BIAS | Mask::LOD) => {}
+            ImageAction::Gather => self.writer.require(Capability::ImageGatherBiasLodAMD),
+            ImageAction::Read | ImageAction::Write => self.writer.require(Capability::ImageReadWriteLodAMD),
+            _ => {}
         }
         if !mask.is_empty() {
             operands.insert(start, mask.bits());
@@ -139,7 +181,8 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// The image without its sampler, if it has one.
-    fn bare_image(&mut self, value: Value, image: ImageType) -> Id {
+    pub(super) fn bare_image(&mut self, value: Value) -> Id {
+        let image = self.image_of(value);
         if let Some(inst) = self.combination(value) {
             return self.id(self.function.args(inst)[0]);
         }

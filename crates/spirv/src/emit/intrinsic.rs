@@ -2,13 +2,15 @@
 
 use seedance_ir::intrinsic::{Opcode, Operand, Row};
 use seedance_ir::{Intrinsic, Type, Value};
+use seedance_source::Name;
 use smallvec::SmallVec;
 use spirv::Op;
 
 use super::function::FunctionWriter;
+use super::limits::Limit;
 use super::types::Ids;
 use super::{Id, Writer};
-use crate::codes;
+use crate::{SpirvVersion, codes};
 
 impl Writer<'_> {
     /// The id of an extended instruction set.
@@ -46,6 +48,19 @@ impl FunctionWriter<'_, '_> {
         self.define_results(id, results);
     }
 
+    pub(super) fn print(&mut self, format: Name, values: &[Value]) {
+        const DEBUG_PRINTF: u32 = 1;
+        let (format, writer) = (&self.writer.module.names[format], &mut *self.writer);
+        if !writer.since(SpirvVersion::V1_6) {
+            writer.require_extension("SPV_KHR_non_semantic_info");
+        }
+        writer.check(Limit::WORDS, 3 + format.len() / 4);
+        let (void, text) = (writer.results_type(&[]), writer.string(format));
+        let mut operands = Ids::from_slice(&[writer.import("NonSemantic.DebugPrintf"), DEBUG_PRINTF, text]);
+        operands.extend(self.ids(values));
+        self.writer.op(Op::ExtInst, void, &operands);
+    }
+
     fn intrinsic_operands(&mut self, row: &Row, args: &[Value]) -> Ids {
         let (mut words, mut args) = (Ids::new(), args.iter().copied());
         for &operand in row.operands {
@@ -53,6 +68,7 @@ impl FunctionWriter<'_, '_> {
                 Operand::Implied(number) => Some(self.writer.uint(number)),
                 Operand::Located => args.next().and_then(|arg| self.writer.location_of(arg.as_global()?)),
                 Operand::Word(word) => Some(word),
+                Operand::Image => args.next().map(|arg| self.bare_image(arg)),
                 Operand::Literal => args.next().and_then(|arg| self.writer.module.integer_of(arg)).map(|it| it as u32),
                 Operand::Value(_) | Operand::Constant(_) | Operand::Pointer(..) => args.next().map(|arg| self.id(arg)),
             });

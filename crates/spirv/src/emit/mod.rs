@@ -10,6 +10,7 @@ mod capabilities;
 mod constants;
 mod debug;
 mod entry;
+mod extras;
 mod flow;
 mod form;
 mod function;

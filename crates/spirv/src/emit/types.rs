@@ -37,8 +37,14 @@ impl Writer<'_> {
     }
 
     pub(super) fn pointer_type(&mut self, space: Space, pointee: Type, form: Form) -> Id {
-        let pointee = self.type_in(pointee, form);
-        self.intern(Op::TypePointer, None, &[self.storage_class(space) as u32, pointee])
+        let operands = [self.class_of(space, pointee) as u32, self.type_in(pointee, form)];
+        self.intern(Op::TypePointer, None, &operands)
+    }
+
+    /// The storage class of a `ty` in `space`.
+    pub(super) fn class_of(&self, space: Space, ty: Type) -> StorageClass {
+        let is_tile = space == Space::Handle && self.module.types.is_tile_image(ty);
+        if is_tile { StorageClass::TileImageEXT } else { self.storage_class(space) }
     }
 
     /// The type that carries any number of results: void, the one, or a struct of them.
@@ -201,6 +207,7 @@ impl Writer<'_> {
             Dim::Rect => spirv::Dim::DimRect,
             Dim::Buffer => spirv::Dim::DimBuffer,
             Dim::Subpass => spirv::Dim::DimSubpassData,
+            Dim::Tile => spirv::Dim::DimTileImageDataEXT,
         };
         let (sampled, format) = match image.usage {
             ImageUse::Sampled => (1, ImageFormat::Unknown),

@@ -19,7 +19,7 @@ const ARB_VOTES: Since = Since::only(&[ARB_shader_group_vote]);
 
 const fn derivative(axis: Axis, granularity: Granularity) -> Overload {
     let since = if matches!(granularity, Granularity::Any) { DERIVATIVES } else { DERIVATIVE_CONTROL };
-    op(T, &[T], Op::Derivative(axis, granularity)).over(Scalars::NARROW_FLOATS).since(since).only_in(Stages::FRAGMENT)
+    op(T, &[T], Op::Derivative(axis, granularity)).over(Scalars::NARROW_FLOATS).since(since).with_derivatives()
 }
 
 const fn interpolation(params: &'static [Slot], lower: Lower) -> Overload {

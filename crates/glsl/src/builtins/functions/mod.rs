@@ -8,6 +8,8 @@ macro_rules! functions {
     };
 }
 
+mod amd;
+mod fragments;
 mod hit_objects;
 mod hit_objects_nv;
 mod images;
@@ -19,10 +21,13 @@ mod numbers;
 mod opengl;
 mod ray_queries;
 mod rays;
+mod sparse;
 mod subgroups;
+mod tuning;
 mod vocabulary;
 mod widths;
 
+pub(super) use self::subgroups::narrow_ballot;
 use super::Overload;
 
 pub(crate) struct BuiltInFunction {
@@ -38,6 +43,10 @@ static GROUPS: &[&[BuiltInFunction]] = &[
     images::FUNCTIONS,
     invocations::FUNCTIONS,
     subgroups::FUNCTIONS,
+    sparse::FUNCTIONS,
+    fragments::FUNCTIONS,
+    tuning::FUNCTIONS,
+    amd::FUNCTIONS,
     opengl::FUNCTIONS,
     lighting::FUNCTIONS,
     meshes::FUNCTIONS,

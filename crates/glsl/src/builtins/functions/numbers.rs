@@ -11,7 +11,7 @@ use crate::builtins::bits::short_frexp;
 use crate::builtins::call::select;
 use crate::features::{GPU_SHADER_5, V120, V130, V400};
 
-const MIX_OF_BITS: Since = Since::new(450, 310);
+const MIX_OF_BITS: Since = Since::new(450, 310).or(&[EXT_shader_integer_mix]);
 const DETERMINANTS: Since = Since::new(140, 300);
 const FUSED: Since = GPU_SHADER_5.or(&[ARB_gpu_shader_fp64]);
 

@@ -3,7 +3,8 @@
 use seedance_grammar::Extension::{self, *};
 use seedance_grammar::Since;
 use seedance_ir::intrinsic::Subgroup;
-use seedance_ir::{Intrinsic, Scalar, Values};
+use seedance_ir::{Builder, Intrinsic, Lanes, Op, Scalar, Type, Value, Values};
+use smallvec::smallvec;
 
 use super::vocabulary::*;
 use crate::builtins::Call;
@@ -45,6 +46,48 @@ const fn clustered(scalars: Scalars, lower: Lower) -> Overload {
 
 const fn partitioned(operation: Subgroup, scalars: Scalars) -> Overload {
     exchange(NV_shader_subgroup_partitioned, &[T, BALLOT], operation).over(scalars)
+}
+
+const fn early_read(params: &'static [Slot], lower: Lower) -> Overload {
+    of(ARB_shader_ballot, with(T, params, lower)).over(Scalars::WORDS.and(Scalars::FLOAT))
+}
+
+/// The first 64 bits of a ballot, as one number.
+pub(in crate::builtins) fn narrow_ballot(builder: &mut Builder<'_>, ballot: Value) -> Value {
+    let halves = builder.swizzle(ballot, Lanes::first(2));
+    builder.value(Op::Bitcast, &[halves], Type::scalar(Scalar::U64))
+}
+
+fn early_ballot(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
+    let ballot = checker.at(call.span).value(Subgroup::EarlyBallot.op(), &call.values(), Type::vector(Scalar::U32, 4));
+    Ok(smallvec![narrow_ballot(&mut checker.at(call.span), ballot)])
+}
+
+/// For an operation that takes only scalars.
+fn lane_by_lane(checker: &mut Checker<'_>, call: &Call<'_>, operation: Subgroup) -> Checked<Values> {
+    let (mut args, ty, mut builder) = (call.values(), call.result()?, checker.builder_for(call));
+    if builder.numeric_of(args[0]).is_scalar() {
+        return Ok(builder.values(operation.op(), &args, &[ty]));
+    }
+    Ok(smallvec![builder.map_parts(ty, &[args[0]], |builder, lane| {
+        args[0] = lane[0];
+        builder.value(operation.op(), &args, builder.type_of(lane[0]))
+    })])
+}
+
+impl Checker<'_> {
+    /// Reports a subgroup operation on numbers of a width that the shader has not asked for.
+    pub(in crate::builtins) fn check_subgroup_width(&mut self, call: &Call<'_>) {
+        let Some(arg) = call.args.first() else { return };
+        let extension = match call.parameter_type(0).component() {
+            Some(Scalar::I8 | Scalar::U8) => EXT_shader_subgroup_extended_types_int8,
+            Some(Scalar::I16 | Scalar::U16) => EXT_shader_subgroup_extended_types_int16,
+            Some(Scalar::I64 | Scalar::U64) => EXT_shader_subgroup_extended_types_int64,
+            Some(Scalar::F16) => EXT_shader_subgroup_extended_types_float16,
+            _ => return,
+        };
+        self.require(Since::only(&[extension]), arg.span, "subgroup operations on numbers of this width");
+    }
 }
 
 fn broadcast(checker: &mut Checker<'_>, call: &Call<'_>, constant: Subgroup, dynamic: Subgroup) -> Checked<Values> {
@@ -131,6 +174,18 @@ functions! {
     "subgroupQuadSwapVertical": exchange(KHR_shader_subgroup_quad, &[T], Subgroup::QuadSwapVertical);
     /// The value in the opposite invocation of the quad.
     "subgroupQuadSwapDiagonal": exchange(KHR_shader_subgroup_quad, &[T], Subgroup::QuadSwapDiagonal);
+
+    /// Whether the value is true in every active invocation of the quad.
+    "subgroupQuadAll": of(EXT_shader_quad_control, op(BOOL, &[BOOL], Subgroup::QuadAll.op()));
+    /// Whether the value is true in some active invocation of the quad.
+    "subgroupQuadAny": of(EXT_shader_quad_control, op(BOOL, &[BOOL], Subgroup::QuadAny.op()));
+
+    /// `subgroupBallot`, for subgroups of at most 64.
+    "ballotARB": of(ARB_shader_ballot, with(exactly(Scalar::U64, 1), &[BOOL], early_ballot));
+    /// `subgroupBroadcast`, for numbers of 32 bits.
+    "readInvocationARB": early_read(&[T, UINT], |checker, call| lane_by_lane(checker, call, Subgroup::EarlyRead));
+    /// `subgroupBroadcastFirst`, for numbers of 32 bits.
+    "readFirstInvocationARB": early_read(&[T], |checker, call| lane_by_lane(checker, call, Subgroup::EarlyReadFirst));
 
     /// The ballot of the active invocations that have the same value.
     "subgroupPartitionNV": of(NV_shader_subgroup_partitioned, op(BALLOT, &[T], Subgroup::Partition.op()).highp());

@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use seedance_ir::intrinsic::{Fragment, Texel};
 use seedance_ir::{
-    AtomicOp, Builder, Constant, ConstantKind, ImageAction, ImageOp, ImageOperands as Operands, ImageType, Lanes, Op,
-    Qualities, Scalar, Space, Type, Value, Values,
+    AtomicOp, Builder, Constant, ConstantKind, Dim, ImageAction, ImageOp, ImageOperands as Operands, ImageType, Lanes,
+    Op, Qualities, Scalar, Space, Type, Value, Values,
 };
 use smallvec::{SmallVec, smallvec};
 
-use super::{Family, ImageSignature};
+use super::{Family, ImageSignature, SPARSE};
 use crate::builtins::Call;
 use crate::builtins::overload::Signature;
 use crate::checker::{Checked, Checker, Reported};
@@ -30,7 +31,7 @@ pub(super) fn lower(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Value
     };
     checker.check_image_access(signature, subject)?;
     let mut given = Given::new();
-    for (role, arg) in signature.roles(image).into_iter().zip(&call.args[1..]) {
+    for (role, arg) in signature.roles(image).into_iter().zip(&call.args[1..]).filter(|&(role, _)| role != SPARSE) {
         given.push((role, checker.image_operand(signature.action, role, arg)?));
     }
     if let Family::Atomic(op) = signature.family {
@@ -45,7 +46,16 @@ pub(super) fn lower(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Value
     let op = ImageOp { action: signature.action, operands: given.iter().map(|&(role, _)| role).collect() };
     let args: Values = std::iter::once(handle).chain(given.iter().map(|&(_, value)| value)).collect();
     let mut builder = checker.builder_for(call);
-    let results = builder.values(Op::Image(op), &args, signature.result(image).as_slice());
+    let op = match signature.family {
+        Family::Fragments { mask: true } => Texel::FragmentMask.op(),
+        Family::Fragments { mask: false } => Texel::Fragment.op(),
+        Family::Tile => Fragment::ReadColor.op(),
+        _ => Op::Image(op),
+    };
+    if let Some(texel) = signature.result(image).filter(|_| signature.is_sparse()) {
+        return Ok(builder.values(op, &args, &[texel, Type::I32]).into_iter().rev().collect());
+    }
+    let results = builder.values(op, &args, signature.result(image).as_slice());
     if signature.gives_luminance() {
         let one = builder.filled(Type::F32, 1.0);
         return Ok(smallvec![builder.construct(call.result()?, &[results[0], results[0], results[0], one])]);
@@ -55,7 +65,7 @@ pub(super) fn lower(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Value
 
 /// GLSL pads a coordinate, and puts the depth reference in it. The IR has each operand alone.
 fn unpack_coordinate(builder: &mut Builder<'_>, signature: &ImageSignature, image: ImageType, given: &mut Given) {
-    if signature.family == Family::Subpass {
+    if image.dim == Dim::Subpass {
         return given.push((Operands::COORDINATE, builder.zero(Type::vector(Scalar::I32, 2))));
     }
     let Some(&(Operands::COORDINATE, packed)) = given.first() else { return };

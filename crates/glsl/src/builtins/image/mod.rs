@@ -17,6 +17,14 @@ use crate::expr::{Argument, Callee, Candidate, Parameter, Passing};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
     Texture,
+    /// A texture without a sampler.
+    Samplerless,
+    /// Depth textures of any shape, whose level the language itself lets only some choose.
+    Shadow,
+    /// Multisampled images, as the distinct colors of each texel and the mask that maps samples to them.
+    Fragments {
+        mask: bool,
+    },
     /// Float textures of one shape, for OpenGL's functions that have the shape in their names.
     Named {
         dim: Dim,
@@ -25,6 +33,7 @@ pub(super) enum Family {
     Storage,
     Atomic(AtomicOp),
     Subpass,
+    Tile,
 }
 
 /// What a lookup with a depth reference gives.
@@ -44,6 +53,9 @@ pub(super) struct ImageSignature {
     extras: &'static [Operands],
 }
 
+/// Among the extras of a lookup, the `out` parameter for the texel. The result then tells whether that was resident.
+pub(super) const SPARSE: Operands = Operands::from_bits_retain(1 << 15);
+
 impl Overload {
     pub(super) const fn image(family: Family, action: ImageAction, extras: &'static [Operands]) -> Self {
         let overload =
@@ -57,9 +69,14 @@ type Roles = SmallVec<[Operands; 6]>;
 
 impl ImageSignature {
     fn takes(&self, image: ImageType, has_sampler: bool) -> bool {
-        let is_storage = image.usage != ImageUse::Sampled && image.dim != Dim::Subpass;
+        let is_storage = image.usage != ImageUse::Sampled && !matches!(image.dim, Dim::Subpass | Dim::Tile);
         let is_of_family = match self.family {
             Family::Texture => has_sampler || (image.usage, image.dim) == (ImageUse::Sampled, Dim::Buffer),
+            Family::Samplerless => !has_sampler && image.usage == ImageUse::Sampled,
+            Family::Shadow => {
+                has_sampler && image.shadow && (image.dim == Dim::Cube || (image.dim == Dim::D2 && image.arrayed))
+            }
+            Family::Fragments { .. } => image.multisampled && (has_sampler || image.dim == Dim::Subpass),
             Family::Named { dim, shadow } => {
                 has_sampler
                     && (image.dim, image.texel, image.arrayed) == (dim, F32, false)
@@ -68,6 +85,7 @@ impl ImageSignature {
             Family::Storage => is_storage,
             Family::Atomic(op) => is_storage && (image.texel.is_integer() || op == AtomicOp::Exchange),
             Family::Subpass => image.dim == Dim::Subpass,
+            Family::Tile => image.dim == Dim::Tile,
         };
         let filters = !image.multisampled && image.dim != Dim::Buffer;
         let has_action = match self.action {
@@ -79,7 +97,17 @@ impl ImageSignature {
             Levels | QueryLod => image.has_levels(),
             Samples => image.multisampled,
         };
-        is_of_family && has_action && self.extras.iter().all(|&extra| takes_extra(image, extra))
+        let takes_extra = |&extra| match extra {
+            Operands::BIAS | Operands::LOD if self.family == Family::Shadow => true,
+            Operands::BIAS | Operands::LOD if self.action == Gather && image.shadow => false,
+            Operands::LOD if is_storage => filters && image.dim != Dim::Rect,
+            _ => takes_extra(image, extra),
+        };
+        is_of_family && has_action && self.extras.iter().all(takes_extra)
+    }
+
+    fn is_sparse(&self) -> bool {
+        self.extras.contains(&SPARSE)
     }
 
     /// Whether the depth reference is a component of the coordinate, which it is where there is room.
@@ -90,13 +118,13 @@ impl ImageSignature {
     fn roles(&self, image: ImageType) -> Roles {
         let is_placed = !matches!(self.action, Size | Levels | Samples);
         let implied = [
-            (Operands::COORDINATE, is_placed && self.family != Family::Subpass),
+            (Operands::COORDINATE, is_placed && !matches!(image.dim, Dim::Subpass | Dim::Tile)),
             (
                 Operands::REFERENCE,
                 image.shadow && matches!(self.action, Sample | Gather) && !self.packs_reference(image),
             ),
             (Operands::LOD, matches!(self.action, Fetch | Size) && image.has_levels()),
-            (Operands::SAMPLE, is_placed && image.multisampled),
+            (Operands::SAMPLE, is_placed && image.multisampled && self.family != Family::Fragments { mask: true }),
         ];
         let implied = implied.into_iter().filter_map(|(role, is_there)| is_there.then_some(role));
         implied.chain(self.extras.iter().copied()).collect()
@@ -119,6 +147,7 @@ impl ImageSignature {
     fn result(&self, image: ImageType) -> Option<Type> {
         Some(match self.action {
             _ if matches!(self.family, Family::Atomic(_)) => Type::scalar(image.texel),
+            _ if self.family == Family::Fragments { mask: true } => Type::U32,
             Sample | SampleProjected if image.shadow => Type::scalar(image.texel),
             Sample | SampleProjected | Gather | Fetch | Read => Type::vector(image.texel, 4),
             Size => Type::vector(I32, image.size_components()),
@@ -140,6 +169,8 @@ fn takes_extra(image: ImageType, extra: Operands) -> bool {
         Operands::LOD => image.has_levels() && !is_layered_shadow && !(image.shadow && image.dim == Dim::Cube),
         Operands::GRADIENT_X => !(is_layered_shadow && image.dim == Dim::Cube),
         Operands::OFFSET | Operands::OFFSETS => !image.multisampled && !matches!(image.dim, Dim::Cube | Dim::Buffer),
+        Operands::MIN_LOD => image.has_levels(),
+        SPARSE => !matches!(image.dim, Dim::D1 | Dim::Buffer),
         Operands::COMPONENT => !image.shadow,
         _ => true,
     }
@@ -158,11 +189,18 @@ impl Checker<'_> {
             TypeKind::Image(image) if signature.takes(image, false) => image,
             _ => return Candidates::new(),
         };
-        let result = if signature.gives_luminance() { Some(Type::vector(F32, 4)) } else { signature.result(image) };
+        let result = match signature {
+            _ if signature.gives_luminance() => Some(Type::vector(F32, 4)),
+            _ if signature.is_sparse() => Some(Type::I32),
+            _ => signature.result(image),
+        };
         let roles = signature.roles(image);
         let candidate = |size| {
-            let operands = roles.iter().map(|&role| self.operand_type(signature, image, role, size));
-            let params = std::iter::once(first.ty).chain(operands).map(|ty| Parameter { ty, passing: Passing::In });
+            let operands = roles.iter().map(|&role| match signature.result(image).filter(|_| role == SPARSE) {
+                Some(ty) => Parameter { ty, passing: Passing::Out },
+                None => Parameter { ty: self.operand_type(signature, image, role, size), passing: Passing::In },
+            });
+            let params = std::iter::once(Parameter { ty: first.ty, passing: Passing::In }).chain(operands);
             Candidate { params: params.collect(), result, callee: Callee::BuiltIn(overload) }
         };
         signature.coordinate_sizes(image).map(candidate).collect()
@@ -178,7 +216,8 @@ impl Checker<'_> {
         let position = if matches!(signature.action, Sample | SampleProjected | Gather | QueryLod) { F32 } else { I32 };
         match role {
             Operands::COORDINATE => Type::vector(position, coordinate_size),
-            Operands::REFERENCE | Operands::BIAS | Operands::LOD => Type::scalar(position),
+            Operands::SAMPLE if matches!(signature.family, Family::Fragments { .. }) => Type::U32,
+            Operands::REFERENCE | Operands::BIAS | Operands::LOD | Operands::MIN_LOD => Type::scalar(position),
             Operands::GRADIENT_X | Operands::GRADIENT_Y => Type::vector(F32, image.dim.coordinates()),
             Operands::OFFSET => Type::vector(I32, image.dim.coordinates()),
             Operands::OFFSETS => self.module.types.array(Type::vector(I32, 2), ArrayLength::Fixed(4)),

@@ -55,6 +55,10 @@ static GROUPS: &[Group] = &[
         ("gl_RayQueryCommittedIntersectionGeneratedEXT", 2),
         ("gl_RayQueryCandidateIntersectionTriangleEXT", 0), ("gl_RayQueryCandidateIntersectionAABBEXT", 1),
     ]),
+    ints(&[EXT_fragment_shading_rate], &[
+        ("gl_ShadingRateFlag2VerticalPixelsEXT", 1), ("gl_ShadingRateFlag4VerticalPixelsEXT", 2),
+        ("gl_ShadingRateFlag2HorizontalPixelsEXT", 4), ("gl_ShadingRateFlag4HorizontalPixelsEXT", 8),
+    ]),
     ints(&[NV_cluster_acceleration_structure], &[("gl_ClusterIDNoneNV", -1)]),
 ];
 

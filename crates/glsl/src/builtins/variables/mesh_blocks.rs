@@ -44,6 +44,7 @@ const OF_PRIMITIVE: &[(&str, Row, Qualities)] = &[
     ("gl_Layer", Row::new(Layer, Type::I32), PLAIN),
     ("gl_ViewportIndex", Row::new(ViewportIndex, Type::I32), PLAIN),
     ("gl_CullPrimitiveEXT", only(EXT_mesh_shader, CullPrimitiveEXT, Type::BOOL), PLAIN),
+    ("gl_PrimitiveShadingRateEXT", only(EXT_fragment_shading_rate, PrimitiveShadingRateKHR, Type::I32), PLAIN),
     ("gl_ViewportMask", only(NV_mesh_shader, ViewportMaskNV, Type::I32).array(UNSIZED), PLAIN),
     ("gl_LayerPerViewNV", only(NV_mesh_shader, LayerPerViewNV, Type::I32), PER_VIEW),
     ("gl_ViewportMaskPerViewNV", only(NV_mesh_shader, ViewportMaskPerViewNV, Type::I32).array(UNSIZED), PER_VIEW),

@@ -14,6 +14,7 @@ mod mesh_blocks;
 mod meshes;
 mod opengl;
 mod per_vertex;
+mod rasterizer;
 mod rays;
 mod redeclare;
 mod row;
@@ -34,6 +35,7 @@ use crate::scope::Symbol;
 static GROUPS: &[&[BuiltInVariable]] = &[
     table::VARIABLES,
     subgroups::VARIABLES,
+    rasterizer::VARIABLES,
     meshes::VARIABLES,
     rays::VARIABLES,
 ];

@@ -1,7 +1,7 @@
 //! Redeclaring one built-in variable, to give it a size or qualifiers.
 
 use seedance_grammar::ast::Ident;
-use seedance_ir::{ArrayLength, BuiltIn, Space, Type};
+use seedance_ir::{ArrayLength, BuiltIn, Qualities, Space, Type};
 use seedance_source::Span;
 
 use crate::checker::{Checked, Checker, Reported};
@@ -32,6 +32,8 @@ impl Checker<'_> {
         let its_own = match decorations.built_in {
             Some(BuiltIn::FragCoord) => Allowed::PIXEL_ORIGIN,
             Some(BuiltIn::FragDepth) => Allowed::DEPTH,
+            Some(BuiltIn::FragStencilRefEXT) => Allowed::STENCIL,
+            Some(BuiltIn::Layer) if space == Space::Output => Allowed::VIEWPORT_RELATIVE,
             _ => Allowed::empty(),
         };
         self.restrict(
@@ -47,6 +49,9 @@ impl Checker<'_> {
         }
         self.apply_modes(qualified);
         self.add_qualities(id, qualified.qualities);
+        if qualified.has(Allowed::VIEWPORT_RELATIVE) {
+            self.add_qualities(id, Qualities::VIEWPORT_RELATIVE);
+        }
         if space == Space::Output {
             self.redeclare_feedback(id, qualified);
         }

@@ -5,7 +5,7 @@ use seedance_source::{SideTable, Span};
 use super::operation::Operation;
 use super::{Parsed, Parser, Token};
 use crate::text::spelling::flag_named;
-use crate::{Block, Case, Cases, Function, InstFlags, MAX_CONTROL_DEPTH, Op, Terminator, Value};
+use crate::{Block, Case, Cases, Function, Inlining, InstFlags, MAX_CONTROL_DEPTH, Op, Terminator, Value};
 
 /// A block whose `}` is still to come, and the instruction that owns it.
 #[derive(Clone, Copy)]
@@ -42,6 +42,7 @@ impl<'a> BodyParser<'_, 'a> {
         if self.parser.cursor.next.text == "[" {
             self.parser.function.tag = Some(self.parser.only_attribute("tag", Parser::name)?);
         }
+        self.parser.function.inlining = Inlining::ALL.iter().copied().find(|it| self.parser.cursor.eat(it.name()));
         self.enter(body, None)?;
         while let Some(&open) = self.open.last() {
             if self.parser.cursor.eat("}") { self.leave(open)? } else { self.instruction(open.block)? }

@@ -100,6 +100,7 @@ impl Parser<'_> {
                 }
                 Op::MemoryBarrier(scope, kinds)
             }
+            "print" => Op::Print(self.name()?),
             "watch" => Op::Watch(self.name()?),
             "watch_memory" => Op::WatchMemory(self.name()?),
             "tag" => Op::Tag { tag: self.name()?, name: self.after(",", Self::name)? },

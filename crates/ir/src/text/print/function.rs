@@ -14,7 +14,8 @@ impl Printer<'_> {
         let params = body.params(function.body(), &[]);
         let results = body.printer.type_list(" -> ", &function.result_types);
         let tag = attributes(body.printer.tag(function.tag).as_slice());
-        body.text = format!("func {symbol}({params}){results}{tag} {{\n");
+        let inlining = function.inlining.map_or(String::new(), |inlining| format!(" {}", inlining.name()));
+        body.text = format!("func {symbol}({params}){results}{tag}{inlining} {{\n");
         body.block(function.body(), 1);
         body.text + "}\n"
     }
@@ -81,6 +82,7 @@ impl Printer<'_> {
                 format!("memory_barrier<{}>", commas([scope.name().to_owned()].into_iter().chain(flag_words(kinds))))
             }
             Op::Intrinsic(intrinsic) => intrinsic.to_string(),
+            Op::Print(format) => format!("print<{}>", self.name(format)),
             Op::Watch(name) => format!("watch<{}>", self.name(name)),
             Op::WatchMemory(name) => format!("watch_memory<{}>", self.name(name)),
             Op::Tag { tag, name } => format!("tag<{}, {}>", self.name(tag), self.name(name)),

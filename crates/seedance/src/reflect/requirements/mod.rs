@@ -1,6 +1,7 @@
 //! What a device needs to run a module: what its capabilities and extensions ask for, and the features that Vulkan's
 //! rules tie to what a stage does.
 
+pub(super) mod operations;
 mod tables;
 
 use std::collections::BTreeSet;
@@ -21,12 +22,15 @@ pub(super) fn of(module: &Module, declared: &Declared, usage: &Usage, reflection
     add(declared.modes.contains(&ExecutionMode::LocalSizeId).then_some("maintenance4"));
     add(reflection.outputs.iter().any(|output| output.index == Some(1)).then_some("dualSrcBlend"));
     add((reflection.stage == Stage::Task).then_some("taskShader"));
+    module.entry.modes.iter().for_each(|&mode| add(operations::mode_feature(mode)));
+    usage.features.iter().for_each(|&feature| add(Some(feature)));
     for binding in &reflection.bindings {
         add((binding.descriptor_type == DescriptorType::AccelerationStructure).then_some("accelerationStructure"));
         storage_features(binding, reflection.stage, vulkan).into_iter().for_each(&mut add);
     }
     for (_, global) in module.globals.iter().filter(|&(id, _)| usage.is_emitted(id)) {
         add(packing_feature(global.space, global.packing));
+        add(operations::global_feature(global));
     }
     for &(space, array) in usage.dynamically_indexed.iter().filter(|(_, ty)| module.types.as_array(*ty).is_some()) {
         add(dynamic_indexing_feature(descriptor_type(&module.types, space, array)));

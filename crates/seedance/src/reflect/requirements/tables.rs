@@ -80,6 +80,7 @@ pub(super) fn feature(capability: Capability, vulkan: VulkanVersion) -> Option<&
         FragmentDensityEXT => "fragmentDensityMap",
         PhysicalStorageBufferAddresses => "bufferDeviceAddress",
         CooperativeMatrixNV | CooperativeMatrixKHR => "cooperativeMatrix",
+        CoreBuiltinsARM => "shaderCoreBuiltins",
         ShaderSMBuiltinsNV => "shaderSMBuiltins",
         FragmentShaderSampleInterlockEXT => "fragmentShaderSampleInterlock",
         FragmentShaderPixelInterlockEXT => "fragmentShaderPixelInterlock",
@@ -147,6 +148,7 @@ pub(super) fn subgroup_operation(capability: Capability) -> Option<&'static str>
         Capability::GroupNonUniformShuffleRelative => "SHUFFLE_RELATIVE",
         Capability::GroupNonUniformClustered => "CLUSTERED",
         Capability::GroupNonUniformQuad => "QUAD",
+        Capability::GroupNonUniformRotateKHR => "ROTATE",
         _ => return None,
     })
 }
@@ -154,6 +156,7 @@ pub(super) fn subgroup_operation(capability: Capability) -> Option<&'static str>
 /// The Vulkan extension that allows a SPIR-V extension. Most have the same name.
 pub(super) fn extension(spirv: &str) -> String {
     let renamed = match spirv {
+        "SPV_ARM_core_builtins" => "VK_ARM_shader_core_builtins",
         "SPV_KHR_float_controls" => "VK_KHR_shader_float_controls",
         "SPV_KHR_post_depth_coverage" => "VK_EXT_post_depth_coverage",
         "SPV_KHR_shader_ballot" => "VK_EXT_shader_subgroup_ballot",
@@ -210,6 +213,8 @@ pub(super) fn extension_of(feature: &str) -> Option<&'static str> {
         "uniformBufferStandardLayout" => "VK_KHR_uniform_buffer_standard_layout",
         "transformFeedback" | "geometryStreams" => "VK_EXT_transform_feedback",
         "accelerationStructure" => "VK_KHR_acceleration_structure",
+        "shaderSubgroupExtendedTypes" => "VK_KHR_shader_subgroup_extended_types",
+        "shaderZeroInitializeWorkgroupMemory" => "VK_KHR_zero_initialize_workgroup_memory",
         "maintenance4" => "VK_KHR_maintenance4",
         "shaderInputAttachmentArrayDynamicIndexing"
         | "shaderUniformTexelBufferArrayDynamicIndexing"
@@ -237,9 +242,11 @@ pub(super) fn promoted_to(extension: &str) -> Option<VulkanVersion> {
         | "VK_KHR_shader_atomic_int64"
         | "VK_KHR_shader_float16_int8"
         | "VK_KHR_shader_float_controls"
+        | "VK_KHR_shader_subgroup_extended_types"
         | "VK_KHR_uniform_buffer_standard_layout"
         | "VK_KHR_vulkan_memory_model" => V1_2,
         "VK_EXT_shader_demote_to_helper_invocation"
+        | "VK_KHR_zero_initialize_workgroup_memory"
         | "VK_KHR_maintenance4"
         | "VK_KHR_shader_integer_dot_product"
         | "VK_KHR_shader_non_semantic_info"

@@ -51,6 +51,7 @@ pub(in crate::lighting) fn rule(op: Op) -> Rule {
         Op::Watch(_) | Op::Tag { .. } => Custom(|site| site.inputs[0]),
         Op::Derivative(..) => Custom(texture::screen_derivative),
         Op::Image(image) => match image.action {
+            _ if image.operands.contains(ImageOperands::MIN_LOD) => Refused("a lookup with a clamped level"),
             ImageAction::Sample | ImageAction::SampleProjected => Custom(texture::lookup),
             ImageAction::Gather | ImageAction::Fetch => Constant,
             ImageAction::Size | ImageAction::Levels | ImageAction::Samples => Constant,
@@ -58,6 +59,7 @@ pub(in crate::lighting) fn rule(op: Op) -> Rule {
             ImageAction::Read | ImageAction::Write => Refused(SHARED_MEMORY),
         },
         Op::Interpolate(_) => Refused("the offset of an interpolation"),
+        Op::Print(_) => Constant,
         Op::Intrinsic(intrinsic) => Refused(intrinsic.noun()),
         Op::Atomic(_) => Refused(SHARED_MEMORY),
         Op::Gradient | Op::GradLight | Op::SyncGrad | Op::MaskIf | Op::MaskStore | Op::DtSample => Lowered,
@@ -147,9 +149,12 @@ pub(in crate::lighting) fn follows(op: Op, argument: usize, result: usize) -> bo
         Op::InsertDynamic => argument < 2,
         Op::Select | Op::Interpolate(_) => argument > 0,
         Op::Gradient => argument == 0,
-        Op::Image(image) => [ImageOperands::COORDINATE, ImageOperands::LOD, ImageOperands::BIAS]
-            .into_iter()
-            .any(|operand| image.position(operand) == Some(argument)),
+        Op::Image(_) if result > 0 => false,
+        Op::Image(image) => {
+            [ImageOperands::COORDINATE, ImageOperands::LOD, ImageOperands::BIAS, ImageOperands::MIN_LOD]
+                .into_iter()
+                .any(|operand| image.position(operand) == Some(argument))
+        }
         _ => true,
     }
 }

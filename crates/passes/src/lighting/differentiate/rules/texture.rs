@@ -6,7 +6,7 @@
 
 use seedance_ir::{
     Axis, Builder, Dim, Granularity, ImageAction, ImageOp, ImageOperands as Operands, ImageType, InstFlags, Lanes,
-    Math, Numeric, Op, Scalar, Stage, Type, Value, Values,
+    Math, Numeric, Op, Scalar, Type, Value, Values,
 };
 
 use super::super::factor::nonzero;
@@ -103,7 +103,7 @@ impl Lookup {
         let level = match (operand(Operands::LOD), operand(Operands::GRADIENT_X).zip(operand(Operands::GRADIENT_Y))) {
             (Some(level), _) => Level::Explicit(level),
             (_, Some(gradients)) => Level::Gradients(gradients.into()),
-            _ if !image.has_levels() || builder.module.entry.stage != Stage::Fragment => {
+            _ if !image.has_levels() || !builder.module.entry.has_derivatives() => {
                 Level::Explicit(builder.zero(Type::F32))
             }
             _ => {

@@ -35,6 +35,11 @@ const NV_RAYS: Since = Since::only(&[NV_ray_tracing]);
 const MESHES: Since = Since::only(&[EXT_mesh_shader]);
 const NV_MESHES: Since = Since::only(&[NV_mesh_shader]);
 
+/// Whether `word` is a keyword or is reserved, in any version.
+pub fn is_keyword(word: &str) -> bool {
+    Keyword::find(word).is_some()
+}
+
 impl Keyword {
     pub(crate) fn find(word: &str) -> Option<Keyword> {
         let keyword = |terminal, since| Keyword { terminal, since, reserved: NEVER };

@@ -15,6 +15,7 @@ pub mod widths;
 
 pub use dialect::{Dialect, Profile, Since};
 pub use extension::{Extension, Extensions};
+pub use keyword::is_keyword;
 pub use literal::parse_number;
 pub use parser::{MAX_CONTROL_DEPTH, MAX_NESTING, parse};
 pub use scanner::Scanner;

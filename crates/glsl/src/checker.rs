@@ -9,6 +9,7 @@ use crate::builtins::Predeclared;
 use crate::decl::{Functions, Variable, VariableId};
 use crate::expr::Precision;
 use crate::interface::Interface;
+use crate::outline::Recorder;
 use crate::scope::Scopes;
 use crate::stmt::Body;
 use crate::types::ImplicitSizes;
@@ -52,6 +53,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) stripped_structs: FxHashMap<Type, Option<Type>>,
     /// The parser lost part of the source, so that whatever seems to be missing may have been there.
     pub(crate) source_is_partial: bool,
+    /// Only an editor asks for one.
+    pub(crate) recorder: Option<Box<Recorder>>,
 }
 
 impl<'a> Checker<'a> {
@@ -67,6 +70,7 @@ impl<'a> Checker<'a> {
                 auto_map_locations: relaxed || options.auto_map_locations,
             },
             source_is_partial: diagnostics.has_errors(),
+            recorder: None,
             diagnostics,
             scopes: Scopes::new(unit.names.len()),
             predeclared: Predeclared::new(unit.names.len()),

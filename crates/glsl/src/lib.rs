@@ -19,6 +19,7 @@ mod formats;
 mod interface;
 mod lighting;
 mod non_uniform;
+pub mod outline;
 mod scope;
 mod stmt;
 mod target;

@@ -108,7 +108,9 @@ impl Checker<'_> {
     pub(crate) fn scoped<R>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> R) -> R {
         let (is_body, bindings) = (self.scopes.is_global(), self.scopes.bindings.len());
         self.scopes.open();
+        self.record(|recorder| recorder.scopes.push(span));
         let result = check(self);
+        self.record(|recorder| _ = recorder.scopes.pop());
         if is_body || self.scopes.bindings.len() > bindings {
             self.body.function.scopes.push(span);
         }
@@ -125,6 +127,13 @@ impl Checker<'_> {
         }
     }
 
+    /// Like [`lookup`](Self::lookup), where the shader spells the name.
+    #[inline]
+    pub(crate) fn use_name(&mut self, ident: Ident) -> Option<Symbol> {
+        self.record_use(ident);
+        self.lookup(ident.name)
+    }
+
     /// Binds a name in the innermost scope, unless it is reserved or already bound there.
     pub(crate) fn declare(&mut self, ident: Ident, symbol: Symbol) {
         if let Some(earlier) = self.scopes.lookup_here(ident.name) {
@@ -136,6 +145,7 @@ impl Checker<'_> {
             return self.scopes.bind(ident, Symbol::Poisoned);
         }
         if self.check_not_reserved(ident).is_ok() {
+            self.record(|recorder| recorder.declare(ident, symbol));
             self.scopes.bind(ident, symbol);
         }
     }

@@ -59,12 +59,20 @@ fn is_skipping(input: &Input<'_>) -> bool {
 impl Preprocessor<'_> {
     /// Carries out a conditional directive, and passes over the groups that it leaves out.
     pub(crate) fn conditional(&mut self, branch: Branch, span: Span, input: &mut Input<'_>) -> Result<(), Fatal> {
-        let mut next = Some((branch, span));
+        let (mut next, mut skipped_from) = (Some((branch, span)), None);
         while let Some((branch, span)) = next {
             let result = self.branch(branch, span, input);
             self.recover(result, input)?;
             input.scanner.skip_line();
-            next = if is_skipping(input) { self.next_branch(input) } else { None };
+            next = if is_skipping(input) {
+                skipped_from.get_or_insert(input.scanner.pos());
+                self.next_branch(input)
+            } else {
+                self.trace
+                    .skipped
+                    .extend(skipped_from.filter(|_| self.options.for_editor).map(|start| Span::new(start, span.start)));
+                None
+            };
         }
         Ok(())
     }

@@ -85,6 +85,9 @@ impl Preprocessor<'_> {
         let requester = Arc::clone(self.sources.file(input.id));
         let request = IncludeRequest { name, kind, requester: requester.name(), depth: self.includes.depth + 1 };
         let file = self.find(&request, span)?;
+        if self.options.for_editor {
+            self.trace.includes.push((span, file.name().to_owned()));
+        }
         if self.includes.once.contains(self.includes.identity(file.name())) {
             return Ok(());
         }

@@ -44,6 +44,19 @@ pub struct Options<'a> {
     pub stage: Option<&'a str>,
     /// Without one, `#include` is an error.
     pub includer: Option<&'a dyn Includer>,
+    /// Fills in the [`Trace`], and keeps the tokens of a shader that is not complete.
+    pub for_editor: bool,
+}
+
+/// What the directives did.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// The name and the body of each macro that was defined.
+    pub macros: Vec<(Span, Span)>,
+    /// The name in each `#include`, and that of the file which it found.
+    pub includes: Vec<(Span, String)>,
+    /// The groups that conditionals left out.
+    pub skipped: Vec<Span>,
 }
 
 /// The pragmas that mean something to the compiler.
@@ -67,6 +80,7 @@ pub struct Preprocessed {
     /// False if an error ended preprocessing early or left the shader's meaning unknown, as a missing include or an
     /// unsupported extension does. There are no tokens then, and later stages have nothing true to add.
     pub is_complete: bool,
+    pub trace: Trace,
     /// The directives that [`text`](Self::text) repeats, each with the number of tokens before it.
     kept_directives: Vec<(usize, Span)>,
 }

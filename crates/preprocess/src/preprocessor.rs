@@ -10,7 +10,7 @@ use crate::conditional::Conditional;
 use crate::expand::Expander;
 use crate::include::Includes;
 use crate::macros::Macros;
-use crate::{MAX_TOKENS, Options, Pragmas, Preprocessed};
+use crate::{MAX_TOKENS, Options, Pragmas, Preprocessed, Trace};
 
 /// Preprocessing cannot go on. The reason has been reported.
 pub(crate) struct Fatal;
@@ -55,6 +55,7 @@ pub(crate) struct Preprocessor<'a> {
     pub(crate) expander: Expander,
     pub(crate) includes: Includes,
     pub(crate) is_complete: bool,
+    pub(crate) trace: Trace,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -73,15 +74,18 @@ impl<'a> Preprocessor<'a> {
             expander: Expander::default(),
             includes: Includes::default(),
             is_complete: true,
+            trace: Trace::default(),
         }
     }
 
     pub(crate) fn run(mut self, name: &str, source: &[u8]) -> Preprocessed {
         let is_complete = self.main_file(name, source).is_ok() && self.is_complete;
-        if !is_complete {
+        if self.options.for_editor {
+            self.trace.macros = self.macros.definitions.values().map(|it| (it.name, it.body_span)).collect();
+        } else if !is_complete {
             (self.tokens, self.kept_directives) = Default::default();
         }
-        let Self { tokens, dialect, names, sources, pragmas, kept_directives, includes, .. } = self;
+        let Self { tokens, dialect, names, sources, pragmas, kept_directives, includes, trace, .. } = self;
         Preprocessed {
             tokens,
             dialect,
@@ -90,6 +94,7 @@ impl<'a> Preprocessor<'a> {
             pragmas,
             included: includes.names,
             is_complete,
+            trace,
             kept_directives,
         }
     }

@@ -13,6 +13,7 @@ use seedance_preprocess::{IncludeKind, IncludeRequest, IncludedFile, Includer};
 use seedance_source::closest;
 
 use crate::Source;
+use crate::editor::Buffers;
 use crate::project::Snapshot;
 
 /// An `#include`, as the callback of [`Compiler::include_with`](crate::Compiler::include_with) sees it.
@@ -58,6 +59,8 @@ pub(crate) struct Search {
     pub(crate) folders: Vec<PathBuf>,
     /// In a build, all files are read through this.
     pub(crate) snapshot: Option<Arc<Snapshot>>,
+    /// In an editor, these come before the files.
+    pub(crate) buffers: Option<Buffers>,
 }
 
 struct Found {
@@ -67,6 +70,11 @@ struct Found {
 
 impl Search {
     pub(crate) fn read<'a>(&self, source: &'a Source) -> io::Result<Cow<'a, [u8]>> {
+        if let Some(text) =
+            self.buffers.as_ref().filter(|_| source.is_file()).and_then(|buffers| buffers.get(source.path()))
+        {
+            return Ok(Cow::Owned(text.as_bytes().to_vec()));
+        }
         match &self.snapshot {
             Some(snapshot) if source.is_file() => snapshot.read(source.path()).map(Cow::Owned),
             _ => source.read(),
@@ -74,7 +82,9 @@ impl Search {
     }
 
     fn canonicalize(&self, path: &Path) -> Option<PathBuf> {
-        self.snapshot.as_ref().map_or_else(|| path.canonicalize().ok(), |snapshot| snapshot.canonicalize(path))
+        let on_disk =
+            self.snapshot.as_ref().map_or_else(|| path.canonicalize().ok(), |snapshot| snapshot.canonicalize(path));
+        on_disk.or_else(|| self.buffers.as_ref().map(|_| crate::editor::normalize(path)))
     }
 
     /// Asks each provider of files in turn, and notes the paths that could not be read.

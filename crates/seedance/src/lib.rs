@@ -34,6 +34,8 @@
 mod codes;
 mod compiler;
 mod diagnostic;
+#[doc(hidden)]
+pub mod editor;
 mod error;
 mod explain;
 pub mod graph;

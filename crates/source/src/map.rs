@@ -194,6 +194,11 @@ impl SourceMap {
         self.file_range(self.written(span)).and_then(|(id, bytes)| self.file(id).text().get(bytes)).unwrap_or("")
     }
 
+    /// Where the token at `span` is spelt: in a macro's body, if it came from one.
+    pub fn spelling(&self, span: Span) -> Option<(FileId, Range<usize>)> {
+        self.file_range(self.macro_trail(span).next().map_or(span, |(_, spelling)| spelling))
+    }
+
     /// The place to edit in order to change `span`: the call for the whole or an edge of an expansion, and the
     /// macro's body for a part.
     pub(crate) fn written(&self, span: Span) -> Span {

@@ -91,7 +91,7 @@ impl Tool {
         Ok(status.map_err(|error| format!("cannot run `{}`: {error}", self.program.display()))?)
     }
 
-    fn time(&self, files: &[&Path], flags: &[&str]) -> Result<Duration> {
+    pub(crate) fn time(&self, files: &[&Path], flags: &[&str]) -> Result<Duration> {
         let outputs = self.output_folder()?;
         timing::time(|| match self.run(files, flags, outputs.path())? {
             status if status.success() => Ok(()),

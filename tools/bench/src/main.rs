@@ -7,6 +7,7 @@
 
 mod commands;
 mod corpus;
+mod editor;
 #[cfg(feature = "naga")]
 mod library;
 mod timing;
@@ -28,7 +29,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 struct Args {
     /// Searched, with its subfolders, for files whose extension is a stage
     folder: PathBuf,
-    /// What to measure [default: all but `variants`]
+    /// What to measure [default: all but `variants` and `editor`]
     #[arg(long, value_delimiter = ',')]
     measure: Vec<Measurement>,
     /// Take only files with these extensions
@@ -66,6 +67,8 @@ enum Measurement {
     Library,
     /// `seedc build` on the manifest in FOLDER, which is examples/material, and glslc on the same with #if
     Variants,
+    /// From an edit to its diagnostics in `seedc lsp`, beside one run of glslc. FOLDER is not read
+    Editor,
 }
 
 fn main() -> ExitCode {
@@ -98,7 +101,8 @@ fn run(args: &Args) -> Result {
             Measurement::Optimized => contest.one_process(&files, "-O")?,
             #[cfg(feature = "naga")]
             Measurement::Library => library::measure(&files, args.runs)?,
-            Measurement::Variants if args.measure.is_empty() => {}
+            Measurement::Variants | Measurement::Editor if args.measure.is_empty() => {}
+            Measurement::Editor => editor::measure(seedc, &contest, &args.scratch)?,
             Measurement::Variants => {
                 variants::Contest { seedc, glslc: &args.glslc, scratch: &args.scratch, runs: args.runs }
                     .run(&args.folder)?;

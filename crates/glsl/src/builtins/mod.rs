@@ -19,7 +19,7 @@ use seedance_source::{Diagnostic, Name, SideTable};
 pub(crate) use call::Call;
 pub(crate) use functions::{BuiltInFunction, function_names};
 pub(crate) use overload::Overload;
-pub(crate) use variables::variable_names;
+pub(crate) use variables::{variable_names, variable_summary};
 
 use crate::checker::Checker;
 use crate::codes;

@@ -113,6 +113,10 @@ impl Overload {
         if let Lowering::Syntax(lower) = self.lowering { Some(lower) } else { None }
     }
 
+    pub(crate) fn is_on_images(&self) -> bool {
+        matches!(self.signature, Signature::Image(_))
+    }
+
     pub(crate) fn is_opengl_only(&self) -> bool {
         self.successor.is_some()
     }

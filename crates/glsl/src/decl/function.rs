@@ -112,6 +112,7 @@ impl Checker<'_> {
         let id =
             self.signature(function, &params).and_then(|signature| self.register(signature, function.body.is_some()));
         self.functions.by_name[name.name].is_damaged |= id.is_err();
+        self.record(|recorder| recorder.functions.extend(id.ok().map(|id| (id, *function))));
         if !matches!(self.scopes.lookup_here(name.name).map(|binding| binding.symbol), Some(Symbol::Functions)) {
             self.declare(name, Symbol::Functions);
         }

@@ -42,7 +42,7 @@ impl Checker<'_> {
     fn requalify(&mut self, qualifiers: Qualifiers, names: &[Ident]) -> Checked<()> {
         let qualified = self.qualifiers(qualifiers);
         for &ident in names {
-            match self.lookup(ident.name) {
+            match self.use_name(ident) {
                 Some(Symbol::Type(_)) if names.len() == 1 => {}
                 Some(Symbol::Variable(id)) => self.requalify_variable(id, &qualified, ident)?,
                 Some(Symbol::Constant(limit)) if self.text(ident.name).starts_with("gl_") => {

@@ -111,7 +111,8 @@ impl Checker<'_> {
             return self.no_such_member(ty, field);
         };
         let (member_type, qualities) = (members[index].ty, members[index].decorations.qualities);
-        let precision = Precision::from_qualities(qualities);
+        let (precision, declared) = (Precision::from_qualities(qualities), members[index].span);
+        self.record(|recorder| recorder.uses.push((field.span, declared)));
         match operand {
             Operand::Place(mut place) => {
                 place.enter(self.module.constants.i32(index as i32).into(), member_type);

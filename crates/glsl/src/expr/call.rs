@@ -54,6 +54,7 @@ impl Checker<'_> {
     }
 
     fn call_by_name(&mut self, name: Ident, args: &[ExprId], span: Span) -> Checked<Operand> {
+        self.record_use(name);
         let declared = self.scopes.lookup(name.name).map(|binding| binding.symbol);
         // OpenGL's function `texture2D` comes before Vulkan's type, which has no constructor.
         let built_in = self.built_in_function(name.name).filter(|_| matches!(declared, None | Some(Symbol::Functions)));
@@ -92,6 +93,7 @@ impl Checker<'_> {
         });
         let mut args: Arguments = check_all(evaluated)?;
         let candidate = self.resolve(overloads, &args, span)?;
+        self.record_call(overloads.name, candidate.callee);
         self.adapt_arguments(&candidate, &mut args)?;
         let (results, precision) = match candidate.callee {
             Callee::Declared(id) => (self.call_declared(id, &args, span)?, self.functions[id].result_precision),

@@ -25,7 +25,7 @@ impl Checker<'_> {
             base = inner;
         }
         let ExprKind::Name(name) = self.tree.exprs[base].kind else { return None };
-        match self.lookup(name)? {
+        match self.use_name(Ident { name, span: self.span_of(base) })? {
             Symbol::Type(ty) => {
                 Some(dimensions.into_iter().try_fold(ty, |element, dimension| self.array_of(element, dimension)))
             }

@@ -96,7 +96,7 @@ impl Checker<'_> {
     }
 
     fn name(&mut self, ident: Ident) -> Checked<Operand> {
-        match self.lookup(ident.name) {
+        match self.use_name(ident) {
             Some(Symbol::Variable(id)) => Ok(self.operand_of(id, ident.span)),
             Some(Symbol::Constant(value)) => Ok(value.into()),
             Some(other) => self.wrong_kind(ident, other, NameKind::Value),

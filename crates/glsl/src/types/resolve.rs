@@ -27,7 +27,7 @@ impl Checker<'_> {
     /// The type that `spec` names or defines, or `None` for `void`.
     pub(crate) fn type_or_void(&mut self, spec: &TypeSpec) -> Checked<Option<Type>> {
         let base = match spec.base {
-            BaseType::Named(ident) => match self.lookup(ident.name) {
+            BaseType::Named(ident) => match self.use_name(ident) {
                 Some(Symbol::Type(ty)) => ty,
                 Some(Symbol::Void) if spec.dimensions.is_empty() => return Ok(None),
                 Some(Symbol::Void) => return self.misplaced_void(spec.span),

@@ -7,6 +7,7 @@ use seedance_source::{Span, closest};
 
 use super::stack::Demand;
 use super::{Session, Unit};
+use crate::editor::{Depth, Survey};
 use crate::include::Resolver;
 use crate::stage::{STAGES, StageForms};
 use crate::{Stage, codes, stage_named};
@@ -35,6 +36,22 @@ impl Session<'_> {
         Some(seen)
     }
 
+    /// Goes as far as it can, whatever is wrong with the shader.
+    pub(crate) fn survey(&mut self, depth: Depth) -> Survey {
+        self.is_for_editor = true;
+        let Some(mut preprocessed) = self.preprocess() else { return Survey::default() };
+        let trace = std::mem::take(&mut preprocessed.trace);
+        if depth == Depth::Directives {
+            return Survey { sources: preprocessed.sources.into(), trace, outline: Default::default() };
+        }
+        let outline = self.parse(preprocessed).and_then(|Syntax { tree, unit, stack }| {
+            stack
+                .run(|| seedance_glsl::outline::outline(&tree, unit, &self.options.language, &mut self.diagnostics))
+                .ok()
+        });
+        Survey { sources: self.sources.clone(), trace, outline: outline.unwrap_or_default() }
+    }
+
     /// The caller moves the result's source map into the session when it has no more use for it.
     fn preprocess(&mut self) -> Option<Preprocessed> {
         let (source, name) = (self.source, self.source.name());
@@ -48,6 +65,7 @@ impl Session<'_> {
             forced_dialect: self.options.glsl_version.map(|version| version.0),
             stage: source.stage.or_else(|| source.implied_stage()).and_then(StageForms::of).map(|forms| forms.pragma),
             includer: Some(&resolver),
+            for_editor: self.is_for_editor,
         };
         let preprocessed = seedance_preprocess::preprocess(&name, &bytes, &options, &mut self.diagnostics);
         (self.included_files, self.missing_files) = resolver.into_files();
@@ -55,7 +73,7 @@ impl Session<'_> {
     }
 
     fn parse(&mut self, preprocessed: Preprocessed) -> Option<Syntax> {
-        let stage = preprocessed.is_complete.then(|| self.stage(&preprocessed)).flatten();
+        let stage = (preprocessed.is_complete || self.is_for_editor).then(|| self.stage(&preprocessed)).flatten();
         let Preprocessed { tokens, dialect, names, sources, pragmas, .. } = preprocessed;
         self.sources = sources.into();
         let unit = seedance_glsl::Unit {

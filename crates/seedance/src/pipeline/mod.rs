@@ -72,12 +72,13 @@ pub(crate) struct Session<'a> {
     pub(crate) sources: Arc<SourceMap>,
     included_files: Vec<PathBuf>,
     missing_files: Vec<PathBuf>,
+    is_for_editor: bool,
 }
 
 impl<'a> Session<'a> {
-    fn new(options: &'a Compiler, source: &'a Source) -> Self {
+    pub(crate) fn new(options: &'a Compiler, source: &'a Source) -> Self {
         let (diagnostics, reports, sources, included_files, missing_files) = Default::default();
-        Self { options, source, diagnostics, reports, sources, included_files, missing_files }
+        Self { options, source, diagnostics, reports, sources, included_files, missing_files, is_for_editor: false }
     }
 
     /// Runs `steps`. They have succeeded if they give a result, report no error and do not panic.

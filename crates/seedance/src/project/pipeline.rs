@@ -62,6 +62,13 @@ impl<'a> Variant<'a> {
         self.on_axes().map(|(axis, position)| (axis.label.as_str(), position.label.value.as_str()))
     }
 
+    /// What the variant gives to [`Compiler::set`].
+    pub(crate) fn settings(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.positions(KnobKind::Set)
+            .into_iter()
+            .filter_map(|(knob, position)| Some((knob.name.value.as_str(), position.value.as_deref()?)))
+    }
+
     fn on_axes(self) -> impl ExactSizeIterator<Item = (&'a Knob, &'a Position)> {
         self.pipeline.axes.iter().zip(self.choices).map(|(axis, &choice)| (axis, &axis.positions[choice as usize]))
     }
@@ -77,7 +84,7 @@ impl<'a> Variant<'a> {
         positions
     }
 
-    pub(super) fn compiler(self) -> Compiler {
+    pub(crate) fn compiler(self) -> Compiler {
         with_defines(&self.pipeline.compiler, self.positions(KnobKind::Define))
     }
 }

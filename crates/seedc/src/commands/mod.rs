@@ -8,6 +8,7 @@ mod completions;
 mod explain;
 mod graph;
 mod init;
+mod lsp;
 mod reflect;
 mod run;
 mod stats;
@@ -49,6 +50,8 @@ subcommands! {
     Build => build,
     /// Inspect, verify, extract, diff, patch and merge blobs
     Blob => blob,
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp => lsp,
     /// Explain the code of an error or a warning
     Explain => explain,
     /// Print a completion script for a shell

@@ -6,6 +6,7 @@ mod dependencies;
 #[cfg(unix)]
 mod files;
 mod flags;
+mod lsp;
 mod messages;
 mod outputs;
 mod run;

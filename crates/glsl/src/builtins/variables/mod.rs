@@ -53,6 +53,10 @@ pub(crate) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {
     ])
 }
 
+pub(crate) fn variable_summary(name: &str, stage: Stage) -> Option<&'static str> {
+    find(name, stage).map(|variable| variable.summary)
+}
+
 /// The row for `stage`, or else any row of this name.
 fn find(name: &str, stage: Stage) -> Option<&'static BuiltInVariable> {
     let named = || variables().filter(|variable| variable.name == name);

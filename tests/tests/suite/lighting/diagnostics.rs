@@ -1,6 +1,6 @@
 //! Gradients that do not exist, or that are always zero.
 
-use seedance::{Diagnostic, Optimization, Source};
+use seedance::{Diagnostic, Optimization, Source, VulkanVersion};
 use seedance_tests::compiler;
 
 use super::{HEADER, compute, only_diagnostic};
@@ -65,6 +65,18 @@ fn memory_that_other_invocations_see_has_no_derivative() {
         let main = format!("float x = given.x, y = 0.0; {round_trip} put(gradient(x + y, x));");
         expect_refusal(&diagnose(declarations, &main), "memory that other invocations see");
     }
+}
+
+#[test]
+fn a_subgroup_operation_has_no_derivative() {
+    let extension = "#extension GL_KHR_shader_subgroup_arithmetic : require\n";
+    let compile = |y: &str| {
+        let text = compute("", &format!("float x = given.x; put(gradient({y}, x));"));
+        let source = Source::text("test.comp", text.replace(HEADER, &format!("{HEADER}{extension}")));
+        compiler().target_env(VulkanVersion::V1_1).compile(&source)
+    };
+    expect_refusal(&compile("x * subgroupAdd(x)").unwrap_err().diagnostics()[0], "subgroup");
+    compile("x * no_grad(subgroupAdd(x)) + x * subgroupAdd(given.y)").unwrap();
 }
 
 #[test]

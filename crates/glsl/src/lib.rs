@@ -22,6 +22,8 @@ mod non_uniform;
 pub mod outline;
 mod scope;
 mod stmt;
+#[cfg(test)]
+mod support;
 mod target;
 mod types;
 

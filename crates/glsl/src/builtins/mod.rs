@@ -95,3 +95,11 @@ impl Checker<'_> {
             .then(|| self.explain_missing_overload(&function.overloads[0], ident.span, &format!("`{}`", function.name)))
     }
 }
+
+#[cfg(test)]
+pub(crate) fn offers() -> impl Iterator<Item = crate::support::Offer> {
+    let functions = function_names().filter_map(functions::find);
+    functions
+        .flat_map(|function| function.overloads.iter().map(|it| (function.name, it.since)))
+        .chain(variables::offers())
+}

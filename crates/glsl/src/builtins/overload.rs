@@ -22,7 +22,7 @@ pub(crate) struct Overload {
     pub(super) lowering: Lowering,
     /// The result is `highp` whatever the arguments are.
     pub(super) is_full_precision: bool,
-    since: Since,
+    pub(super) since: Since,
     stages: Stages,
     /// Workgroups have it too, where an extension gives their invocations neighbours.
     takes_derivatives: bool,

@@ -9,13 +9,13 @@ use crate::checker::Checker;
 use crate::codes;
 
 #[derive(Clone, Copy)]
-enum Meaning {
+pub(super) enum Meaning {
     Inlining(Inlining),
     /// For the whole shader, so that only `main` may have it.
     Mode(Mode),
 }
 
-const ATTRIBUTES: &[(&str, Extension, Meaning)] = &[
+pub(super) const ATTRIBUTES: &[(&str, Extension, Meaning)] = &[
     ("inline", EXT_function_control_attributes, Meaning::Inlining(Inlining::Always)),
     ("noinline", EXT_function_control_attributes, Meaning::Inlining(Inlining::Never)),
     ("maximally_reconverges", EXT_maximal_reconvergence, Meaning::Mode(Mode::MaximalReconvergence)),

@@ -210,6 +210,12 @@ fn rows<'a>() -> impl Iterator<Item = &'a Row> {
     ROWS.iter().chain(super::layout_extras::ROWS)
 }
 
+#[cfg(test)]
+pub(crate) fn offers() -> impl Iterator<Item = crate::support::Offer> {
+    let attributes = super::attributes::ATTRIBUTES.iter().map(|row| (row.0, Since::only(&[row.1])));
+    rows().map(|row| (row.word, row.since)).chain(attributes)
+}
+
 #[rustfmt::skip]
 static FORMATS: &[(&str, ImageFormat)] = {
     use ImageFormat::*;

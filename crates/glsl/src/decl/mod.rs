@@ -15,6 +15,8 @@ use seedance_ir::{Inst, InstFlags, Op, Qualities, Space};
 use seedance_source::Handle;
 
 pub(crate) use function::{Functions, SignatureId};
+#[cfg(test)]
+pub(crate) use layout::offers;
 pub(crate) use layout::{LayoutEntry, Number, Primitive, texel_of};
 pub(crate) use lifting::Lifted;
 pub(crate) use qualifiers::{Allowed, Qualified, Storage};

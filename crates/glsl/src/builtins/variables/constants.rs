@@ -8,8 +8,8 @@ use seedance_source::{Diagnostic, Name, Span};
 use crate::checker::Checker;
 use crate::scope::Symbol;
 
-struct Group {
-    since: Since,
+pub(super) struct Group {
+    pub(super) since: Since,
     is_signed: bool,
     /// What a shader that names one of them declares by that.
     mode: Option<Mode>,
@@ -66,7 +66,7 @@ pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
     GROUPS.iter().flat_map(|group| group.values).map(|&(name, _)| name)
 }
 
-fn find(name: &str) -> Option<(&'static Group, i32)> {
+pub(super) fn find(name: &str) -> Option<(&'static Group, i32)> {
     GROUPS.iter().find_map(|group| Some((group, group.values.iter().find(|row| row.0 == name)?.1)))
 }
 

@@ -57,6 +57,12 @@ pub(crate) fn variable_summary(name: &str, stage: Stage) -> Option<&'static str>
     find(name, stage).map(|variable| variable.summary)
 }
 
+#[cfg(test)]
+pub(super) fn offers() -> impl Iterator<Item = crate::support::Offer> {
+    let constants = constants::names().filter_map(|name| Some((name, constants::find(name)?.0.since)));
+    variables().map(|variable| (variable.name, variable.row.since)).chain(constants)
+}
+
 /// The row for `stage`, or else any row of this name.
 fn find(name: &str, stage: Stage) -> Option<&'static BuiltInVariable> {
     let named = || variables().filter(|variable| variable.name == name);

@@ -37,11 +37,11 @@ const fn of_three(for_floats: u32) -> Row {
 }
 
 const fn together(number: u32, operands: &'static [Operand], results: &'static [Fit]) -> Row {
-    extended(BALLOT, number, operands, results).removable().convergent()
+    extended(BALLOT, number, operands, results).convergent()
 }
 
 const fn group(opcodes: [Opcode; 4], operands: &'static [Operand]) -> Row {
-    Row::by_scalar(opcodes, operands, SAME).removable().convergent().needs(Capability::Groups).needs_extension(BALLOT)
+    Row::by_scalar(opcodes, operands, SAME).convergent().needs(Capability::Groups).needs_extension(BALLOT)
 }
 
 family! {

@@ -1,4 +1,7 @@
 //! What the invocations of a subgroup do together.
+//!
+//! None is removable. Shaders rely on them to bring a subgroup back together, even where the result is not used, and
+//! on seeing afterwards what its other invocations stored before.
 
 use spirv::Op::*;
 use spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope};
@@ -45,7 +48,7 @@ const OR: [Opcode; 4] = on_bits(GroupNonUniformBitwiseOr, GroupNonUniformLogical
 const XOR: [Opcode; 4] = on_bits(GroupNonUniformBitwiseXor, GroupNonUniformLogicalXor);
 
 const fn together(row: Row, capability: Capability) -> Row {
-    row.removable().convergent().needs(capability).since(SpirvVersion::V1_3)
+    row.convergent().needs(capability).since(SpirvVersion::V1_3)
 }
 
 const fn ballot(op: Op, operands: &'static [Operand], results: &'static [Fit]) -> Row {
@@ -87,7 +90,7 @@ const ALL_MEMORY: Operand = ordering(
 
 /// One of those that came before SPIR-V had subgroups of its own.
 const fn early(op: Op, operands: &'static [Operand], results: &'static [Fit]) -> Row {
-    Row::new(op, operands, results).removable().convergent().needs(Capability::SubgroupBallotKHR)
+    Row::new(op, operands, results).convergent().needs(Capability::SubgroupBallotKHR)
 }
 
 family! {

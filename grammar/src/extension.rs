@@ -120,6 +120,7 @@ impl Extension {
             EXT_shader_subgroup_extended_types_int16 => &[EXT_shader_explicit_arithmetic_types_int16],
             EXT_shader_subgroup_extended_types_int64 => &[EXT_shader_explicit_arithmetic_types_int64],
             EXT_shader_subgroup_extended_types_float16 => &[EXT_shader_explicit_arithmetic_types_float16],
+            ARB_shader_ballot => &[ARB_gpu_shader_int64],
             OVR_multiview2 => &[OVR_multiview],
             ANDROID_extension_pack_es31a => &[
                 KHR_blend_equation_advanced,

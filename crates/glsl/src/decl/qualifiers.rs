@@ -304,3 +304,26 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bitflags::Flags;
+
+    use super::*;
+
+    fn assert_distinct<F: Flags<Bits: Into<u64>>>() {
+        let mut taken = 0;
+        for (name, bits) in F::FLAGS.iter().map(|flag| (flag.name(), flag.value().bits().into())) {
+            if bits.is_power_of_two() {
+                assert_eq!(taken & bits, 0, "{name} has another's bit");
+                taken |= bits;
+            }
+        }
+    }
+
+    #[test]
+    fn no_two_kinds_of_qualifier_share_a_bit() {
+        assert_distinct::<Allowed>();
+        assert_distinct::<Qualities>();
+    }
+}

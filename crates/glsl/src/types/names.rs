@@ -87,7 +87,7 @@ impl BuiltInType {
         let kind = match name {
             "void" => return Some(Self::Void),
             "atomic_uint" => return Some(Self::AtomicCounter),
-            _ if name.ends_with(['T', 'V']) => rays::from_name(name)?,
+            _ if name.ends_with(['T', 'V']) && !name.ends_with(ATTACHMENT) => rays::from_name(name)?,
             "sampler" => TypeKind::Sampler { shadow: false },
             "samplerShadow" => TypeKind::Sampler { shadow: true },
             _ => match SCALARS.iter().find_map(|&spelling| parse(name, spelling)) {

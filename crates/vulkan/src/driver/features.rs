@@ -11,6 +11,9 @@ use crate::error::{Result, failed};
 /// A validation layer older than this takes the newest of our extensions for errors.
 const NEWEST_EXTENSIONS: u32 = vk::make_api_version(0, 1, 3, 280);
 
+/// Newer than ash.
+const COMPUTE_DERIVATIVES: &CStr = c"VK_KHR_compute_shader_derivatives";
+
 pub(super) fn create_device(instance: &Instance, adapter: &Adapter, robust: bool) -> Result<ash::Device> {
     // SAFETY: the instance listed the adapter.
     let (offered, mut core) = unsafe {
@@ -69,7 +72,11 @@ impl Features<'_> {
         self.enable(ext::shader_subgroup_ballot::NAME);
         self.enable(ext::shader_subgroup_vote::NAME);
         self.enable(ext::shader_viewport_index_layer::NAME);
-        self.add::<vk::PhysicalDeviceComputeShaderDerivativesFeaturesNV>(nv::compute_shader_derivatives::NAME);
+        // The two extensions share one structure of features.
+        if self.enable(nv::compute_shader_derivatives::NAME) | (self.knows_newest() && self.enable(COMPUTE_DERIVATIVES))
+        {
+            self.chain.push(Box::new(self.query::<vk::PhysicalDeviceComputeShaderDerivativesFeaturesNV>()));
+        }
         self.add::<vk::PhysicalDeviceFragmentShaderBarycentricFeaturesKHR>(khr::fragment_shader_barycentric::NAME);
         self.add::<vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT>(ext::fragment_shader_interlock::NAME);
         self.add::<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT>(ext::shader_atomic_float::NAME);
@@ -83,7 +90,7 @@ impl Features<'_> {
         self.add::<vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR>(
             khr::workgroup_memory_explicit_layout::NAME,
         );
-        if self.instance.layer_version.is_some_and(|version| version < NEWEST_EXTENSIONS) {
+        if !self.knows_newest() {
             return;
         }
         self.add::<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>(khr::cooperative_matrix::NAME);
@@ -92,6 +99,10 @@ impl Features<'_> {
         self.add::<vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR>(khr::shader_maximal_reconvergence::NAME);
         self.add::<vk::PhysicalDeviceShaderQuadControlFeaturesKHR>(khr::shader_quad_control::NAME);
         self.add::<vk::PhysicalDeviceShaderSubgroupRotateFeaturesKHR>(khr::shader_subgroup_rotate::NAME);
+    }
+
+    fn knows_newest(&self) -> bool {
+        self.instance.layer_version.is_none_or(|version| version >= NEWEST_EXTENSIONS)
     }
 
     /// Enables an extension if it is offered, and says whether it was.

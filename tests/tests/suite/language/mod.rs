@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use seedance_tests::repository_file;
 
 /// The shaders in a folder of `tests/shaders`, each with its text.
-fn shaders_in(folder: &str) -> Vec<(PathBuf, String)> {
+pub(crate) fn shaders_in(folder: &str) -> Vec<(PathBuf, String)> {
     let entries = fs::read_dir(repository_file("tests/shaders").join(folder)).unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension != "glsl" && extension != "txt"));

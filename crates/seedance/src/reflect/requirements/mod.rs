@@ -18,7 +18,9 @@ pub(super) fn of(module: &Module, declared: &Declared, usage: &Usage, reflection
     let vulkan = tables::vulkan_version(declared.version);
     let mut features = BTreeSet::new();
     let mut add = |feature: Option<&str>| features.extend(feature.map(str::to_owned));
-    declared.capabilities.iter().for_each(|&capability| add(tables::feature(capability, vulkan)));
+    for &capability in &declared.capabilities {
+        add(operations::nvidia_feature(capability, &module.entry.modes).or(tables::feature(capability, vulkan)));
+    }
     add(declared.modes.contains(&ExecutionMode::LocalSizeId).then_some("maintenance4"));
     add(reflection.outputs.iter().any(|output| output.index == Some(1)).then_some("dualSrcBlend"));
     add((reflection.stage == Stage::Task).then_some("taskShader"));

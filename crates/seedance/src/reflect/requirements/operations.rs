@@ -2,6 +2,7 @@
 
 use seedance_ir::intrinsic::{Clock, Fragment, Subgroup};
 use seedance_ir::{BuiltIn, Global, Intrinsic, Mode, Scalar, Space};
+use spirv::Capability;
 
 /// For an operation with `count` arguments, of which the first is made of `scalar`.
 pub(in crate::reflect) fn features(
@@ -23,6 +24,12 @@ pub(in crate::reflect) fn features(
         scalar.is_some_and(|scalar| scalar != Scalar::Bool && scalar != Scalar::F64 && scalar.bytes() != 4);
     let of_type = (matches!(intrinsic, Intrinsic::Subgroup(_)) && is_extended).then_some("shaderSubgroupExtendedTypes");
     own.into_iter().chain(of_type)
+}
+
+/// The feature for a capability that NVIDIA's extension shares with a later one, if the shader names NVIDIA's.
+pub(super) fn nvidia_feature(capability: Capability, modes: &[Mode]) -> Option<&'static str> {
+    (capability == Capability::FragmentDensityEXT && modes.contains(&Mode::NvidiaShadingRate))
+        .then_some("shadingRateImage")
 }
 
 pub(super) fn mode_feature(mode: Mode) -> Option<&'static str> {

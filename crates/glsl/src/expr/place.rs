@@ -124,8 +124,8 @@ impl Checker<'_> {
         if covers_all {
             let whole = self.at(span).insert_lanes(value, lanes, value);
             self.store_whole(place, whole, span);
-        } else if self.stage().shares(place.space) {
-            // Another invocation may be writing the other lanes.
+        } else if self.stage().shares(place.space) || place.space == Space::Output {
+            // Another invocation may be writing the other lanes, and a device has defaults for those of an output.
             for (position, lane) in self.lanes_of(place, lanes).iter().enumerate() {
                 let part = self.at(span).extract(value, position as u32);
                 self.store_whole(lane, part, span);

@@ -114,3 +114,17 @@ fn transform_feedback_gets_offsets_and_strides() {
         assert!(assembly.contains(fact), "{fact} is not in\n{assembly}");
     }
 }
+
+/// Devices give an unwritten alpha the value 1, and shaders that are blended rely on it.
+#[test]
+fn a_lane_of_an_output_that_is_never_assigned_is_left_alone() {
+    let text = "#version 450
+        layout(location = 0) in vec2 uv;
+        layout(location = 0) out vec4 color;
+        void main() { color.rgb = uv.xyx; color.b *= uv.y; }";
+    for optimization in PLAIN_AND_OPTIMIZED {
+        let ir = compiler().optimization(optimization).ir(&Source::text("a.frag", text)).unwrap();
+        assert!(ir.text().contains("access @color, 1"), "{}", ir.text());
+        assert!(!ir.text().contains("store @color") && !ir.text().contains("access @color, 3"), "{}", ir.text());
+    }
+}

@@ -4,8 +4,10 @@
 //! - A constant that the entry point stores into a private global, before anything else can touch that, becomes its
 //!   initializer. A private global that is then never stored into is a table, whose entries are constants.
 //! - A private global that only the entry point uses becomes a variable of it.
-//! - So does a plain output that only the entry point uses, if it is read or stored in parts. It is stored at each
-//!   return. Tessellation control and geometry shaders are left alone, since their outputs are seen before then.
+//! - So does a plain output that only the entry point uses, if it is read or stored in parts and
+//!   [always written](outputs). It is stored at each return. Stages whose outputs are seen before then are left alone.
+
+mod outputs;
 
 use seedance_ir::{
     Builder, Function, FunctionId, Global, GlobalId, Inst, InstFlags, Module, Op, Space, Stage, Terminator, Value,
@@ -103,7 +105,11 @@ fn choose_locals(module: &Module, function: &Function, summaries: &Summaries) ->
         }
         global => global.space == Space::Private,
     };
-    written.iter().filter(qualifies).collect()
+    let (mut outputs, mut chosen): (Vec<_>, _) =
+        written.iter().filter(qualifies).partition(|&id| module.globals[id].space == Space::Output);
+    outputs::retain_written(module, function, &mut outputs);
+    chosen.append(&mut outputs);
+    chosen
 }
 
 fn make_variables(module: &mut Module, function: &mut Function, globals: &[GlobalId]) {

@@ -23,7 +23,10 @@ pub(crate) fn branches(module: &mut Module, function: &mut Function, goal: Goal)
             let (condition, results) =
                 (builder.function.args(inst)[0], Values::from_slice(builder.function.results(inst)));
             for (position, result) in results.into_iter().enumerate() {
-                let args = [condition, new[position], old[position]];
+                let args = [condition, new[position], old[position]].map(|arg| map.resolve(arg));
+                let flags = |&value: &Value| builder.function.producer(value).map(|it| builder.function[it].flags);
+                let choices = args[1..].iter().map(|choice| flags(choice).unwrap_or_default());
+                builder.flags = choices.fold(InstFlags::RELAXED, InstFlags::intersection);
                 map.insert(result, builder.value(Op::MaskIf, &args, builder.type_of(result)));
             }
             changed = true;

@@ -11,6 +11,7 @@ use spirv::{Capability, Decoration, FunctionControl, GlslStd450Op, MemorySemanti
 use super::flow::{Exits, Target};
 use super::form::Form;
 use super::limits::Limit;
+use super::precision::FullPrecision;
 use super::types::Ids;
 use super::usage::Usage;
 use super::{Id, Operand, Writer};
@@ -31,6 +32,8 @@ pub(super) struct FunctionWriter<'w, 'a> {
     pub(super) usage: Usage,
     pub(super) exits: Exits,
     slots: SideTable<Local, Slot>,
+    /// Worked out at the first relaxed value.
+    full_precision: Option<FullPrecision>,
 }
 
 /// Its callees are written already.
@@ -41,7 +44,8 @@ pub(super) fn write(writer: &mut Writer<'_>, handle: FunctionId) {
     writer.cursor.code.reserve(WORDS_PER_INST * function.inst_capacity());
     writer.functions.reserve(WORDS_PER_INST * function.inst_capacity());
     let slots = SideTable::with_len(function.local_capacity());
-    let mut this = FunctionWriter { writer, function, usage: Usage::of(function), exits: Exits::default(), slots };
+    let (usage, exits) = (Usage::of(function), Exits::default());
+    let mut this = FunctionWriter { writer, function, usage, exits, slots, full_precision: None };
     this.header(handle);
     this.block(function.body(), &mut Target::default());
     writer.variables.move_to(&mut writer.functions);
@@ -123,12 +127,17 @@ impl FunctionWriter<'_, '_> {
         slot.non_uniform |= flags.contains(InstFlags::NON_UNIFORM);
         // An operation that turned out to be the identity must not change its argument.
         if slot.id == self.writer.cursor.last_result {
-            if flags.contains(InstFlags::RELAXED) && self.writer.has_precision(self.type_of(result)) {
+            if flags.contains(InstFlags::RELAXED) && self.may_relax(result) {
                 self.writer.decorate(slot.id, Decoration::RelaxedPrecision, &[]);
             }
             self.mark_if(slot.non_uniform, slot.id);
         }
         self.set(result, slot);
+    }
+
+    fn may_relax(&mut self, value: Value) -> bool {
+        self.writer.has_precision(self.type_of(value))
+            && !self.full_precision.get_or_insert_with(|| FullPrecision::of(self.function)).includes(value)
     }
 
     pub(super) fn define_plain(&mut self, result: Value, id: Id) {

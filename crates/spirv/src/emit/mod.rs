@@ -21,6 +21,7 @@ mod limits;
 mod memory;
 mod narrow;
 mod operations;
+mod precision;
 mod rays_and_meshes;
 mod section;
 mod stepping;

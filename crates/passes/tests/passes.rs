@@ -2,6 +2,9 @@
 //!
 //! Each `FOLDER/CASE.ir` goes through the folder's passes, and must then verify and print as `FOLDER/CASE.out` does.
 //! `BLESS=1 cargo test -p seedance-passes` writes those files instead; read what changed before committing it.
+//! [`random`] checks what programs compute; `PROGRAMS=100000` makes it try that many.
+
+mod random;
 
 use std::path::Path;
 use std::{env, fs};
@@ -53,6 +56,8 @@ fn main() {
             trials.push(Trial::test(name, move || check(&path, passes)));
         }
     }
+    let programs = env::var("PROGRAMS").map_or(200, |count| count.parse().expect("a number of programs"));
+    trials.push(Trial::test("random", move || (0..programs).try_for_each(random::check)));
     trials.sort_by(|a, b| a.name().cmp(b.name()));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

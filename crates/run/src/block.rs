@@ -69,6 +69,20 @@ impl<'a> Block<'a> {
         self.bytes[offset as usize..][..value.as_bytes().len()].copy_from_slice(value.as_bytes());
     }
 
+    /// Writes the nearest float, or an integer with the fraction dropped.
+    pub(crate) fn write_number(&mut self, (offset, scalar): Component, number: f64) {
+        self.write(offset, float(scalar, number).unwrap_or(Value::from_bits(scalar, number as i64 as u64)));
+    }
+
+    /// Every scalar of the block, in order.
+    pub(crate) fn components(&self, reflection: &'a Reflection) -> Vec<Component> {
+        let mut components = Vec::new();
+        for (_, member) in self.members() {
+            self.visit(reflection, member, &mut |place| components.extend(place.components()));
+        }
+        components
+    }
+
     /// Gives values to the uniforms for which zero is of no use: a square matrix is the identity, and a vector whose
     /// name ends in `resolution` starts with the size of the picture.
     pub(crate) fn fill_defaults(&mut self, reflection: &'a Reflection, [width, height]: [u32; 2]) {
@@ -84,7 +98,7 @@ impl<'a> Block<'a> {
             });
         }
         for ((offset, scalar), number) in numbers {
-            self.write(offset, float(scalar, number.into()).unwrap_or(Value::from_bits(scalar, number.into())));
+            self.write_number((offset, scalar), number.into());
         }
         reflection.write_initial_values(self.layout, &mut self.bytes);
     }

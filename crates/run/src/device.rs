@@ -5,7 +5,8 @@ use std::ffi::CString;
 use seedance::blob::{Binding, DescriptorType};
 use seedance::{Compiler, Source, Validation};
 use seedance_vulkan::{
-    Compare, Device, Dispatch, Draw, Filter, Format, Image, Output, Resource, Resources, Sampler, Shader, Wrap,
+    self as vulkan, Compare, Device, Dispatch, Draw, Filter, Format, Image, Output, Resource, Resources, Sampler,
+    Shader, Wrap,
 };
 
 use crate::error::{Error, Result};
@@ -16,24 +17,34 @@ use crate::{Job, Outcome, Picture};
 
 impl<'a> Job<'a> {
     pub fn run_on(&self, device: &Device) -> Result<Outcome<'a>> {
+        let targets = |draw: Draw| draw.target(Format::Rgba8Unorm);
+        let output = self.submit(self.shader.words(), targets, |work, resources| device.run(work, resources))?;
+        Ok(Outcome::gather(self, output))
+    }
+
+    /// Describes the job with `words` for its module, lets `targets` complete a draw, and hands it to `run`.
+    pub(crate) fn submit<T>(
+        &self,
+        words: &[u32],
+        targets: impl FnOnce(Draw) -> Draw,
+        run: impl FnOnce(vulkan::Job<'_>, &Resources) -> std::result::Result<T, vulkan::Error>,
+    ) -> Result<T> {
         let entry = CString::new(&*self.shader.reflection().entry_point).expect("a name has no NUL");
-        let shader = Shader::new(self.shader.words()).entry(&entry);
+        let shader = Shader::new(words).entry(&entry);
         let mut resources = Resources::new();
         for (descriptor @ Descriptor { binding, .. }, element) in self.bound() {
             resources = resources.bind((binding.set, binding.binding, element), self.device_resource(descriptor));
         }
         let resources = self.push_constants.iter().fold(resources, |all, block| all.push_constants(&block.bytes));
-        let output = match &self.work {
-            Work::Dispatch(groups) => device.run(&Dispatch::new(shader).groups(*groups), &resources)?,
+        Ok(match &self.work {
+            Work::Dispatch(groups) => run((&Dispatch::new(shader).groups(*groups)).into(), &resources)?,
             Work::Draw(varyings, _) => {
                 let source = Source::text("full-screen.vert", varyings.vertex_shader());
                 let vertex = Compiler::new().validation(Validation::Off).compile(&source);
                 let vertex = vertex.map_err(|_| Error::Unsupported("inputs that no vertex shader can give".into()))?;
-                let draw = Draw::new(Shader::new(vertex.words()), shader, self.size);
-                device.run(&draw.target(Format::Rgba8Unorm), &resources)?
+                run((&targets(Draw::new(Shader::new(vertex.words()), shader, self.size))).into(), &resources)?
             }
-        };
-        Ok(Outcome::gather(self, output))
+        })
     }
 
     fn device_resource(&self, descriptor @ Descriptor { binding, contents }: &Descriptor<'_>) -> Resource {

@@ -69,6 +69,11 @@ impl TexelFormat {
         matches!(self.kind, Kind::Uint | Kind::Sint)
     }
 
+    /// The distance between the values of a normalized channel.
+    pub(crate) fn step(self) -> Option<f64> {
+        matches!(self.kind, Kind::Unorm | Kind::Snorm).then(|| 1.0 / f64::from(self.largest()))
+    }
+
     fn channel_bytes(self) -> usize {
         self.vulkan.bytes() / self.channels
     }

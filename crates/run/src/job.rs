@@ -24,6 +24,8 @@ pub struct Job<'a> {
     pub(crate) work: Work,
     pub(crate) descriptors: Vec<Descriptor<'a>>,
     pub(crate) push_constants: Option<Block<'a>>,
+    /// Another compiler's module may refer to bindings that ours does not.
+    pub(crate) binds_unused: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +40,12 @@ pub(crate) enum Work {
 pub(crate) struct Descriptor<'a> {
     pub(crate) binding: &'a Binding,
     pub(crate) contents: Contents<'a>,
+}
+
+impl Descriptor<'_> {
+    fn can_be_bound(&self) -> bool {
+        !matches!(self.contents, Contents::Unused) && self.binding.count.default_value() <= Some(MAX_ELEMENTS)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +88,7 @@ impl<'a> Job<'a> {
                 return Err(Error::Setting(format!("only fragment and compute shaders run, not a {other} shader")));
             }
         };
-        let mut job = Self { shader, size, work, descriptors: Vec::new(), push_constants: None };
+        let mut job = Self { shader, size, work, descriptors: Vec::new(), push_constants: None, binds_unused: false };
         for binding in &reflection.bindings {
             job.descriptors.push(Descriptor { binding, contents: job.default_contents(binding, invocations)? });
         }
@@ -121,11 +129,15 @@ impl<'a> Job<'a> {
     /// Sets a part of a uniform, storage or push-constant block, such as `frame.lights[2].color`, to numbers that are
     /// separated by commas. One number fills it all.
     pub fn set_uniform(&mut self, path: &str, values: &str) -> Result<()> {
+        uniform::assign(self.shader.reflection(), self.blocks_mut().collect(), path, values)
+    }
+
+    pub(crate) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block<'a>> {
         let blocks = self.descriptors.iter_mut().filter_map(|descriptor| match &mut descriptor.contents {
             Contents::Block(block) => Some(block),
             _ => None,
         });
-        uniform::assign(self.shader.reflection(), blocks.chain(&mut self.push_constants).collect(), path, values)
+        blocks.chain(&mut self.push_constants)
     }
 
     /// Fills the texture or the storage image called `name`.
@@ -152,7 +164,8 @@ impl<'a> Job<'a> {
 
     /// Each descriptor to bind, as its element of an array. Of buffers that share a binding, the largest comes last.
     pub(crate) fn bound(&self) -> impl Iterator<Item = (&Descriptor<'a>, u32)> {
-        let mut used: Vec<_> = self.descriptors.iter().filter(|descriptor| descriptor.binding.used).collect();
+        let is_bound = |it: &&Descriptor<'_>| it.binding.used || self.binds_unused && it.can_be_bound();
+        let mut used: Vec<_> = self.descriptors.iter().filter(is_bound).collect();
         used.sort_by_key(|used| if let Contents::Block(block) = &used.contents { block.bytes.len() } else { 0 });
         used.into_iter().flat_map(|descriptor| {
             (0..descriptor.binding.count.default_value().unwrap_or(1)).map(move |element| (descriptor, element))
@@ -201,7 +214,7 @@ fn draw(reflection: &Reflection) -> Result<Work> {
     };
     // Several outputs may each hold some components of the location.
     let last = reflection.outputs.iter().filter(|output| output.location == 0).map(|output| output.component).max();
-    Ok(Work::Draw(Varyings::new(&reflection.inputs)?, if last > Some(0) { 4 } else { components }))
+    Ok(Work::Draw(Varyings::new(reflection)?, if last > Some(0) { 4 } else { components }))
 }
 
 /// With the number of invocations.

@@ -3,6 +3,8 @@
 //! A [`Job`] makes up every resource that the shader's reflection asks for, and the caller replaces those it cares
 //! about. Both ways to run it start from the same bytes and give the same kind of [`Outcome`].
 //!
+//! To compare builds of one shader, [`Job::fill`] seeds the resources and [`Job::readings`] runs any module on them.
+//!
 //! Internal to Seedance.
 
 mod block;
@@ -13,6 +15,8 @@ mod format;
 mod job;
 mod outcome;
 mod picture;
+mod reading;
+mod seeded;
 mod texture;
 mod uniform;
 mod varying;
@@ -21,3 +25,4 @@ pub use error::Error;
 pub use job::Job;
 pub use outcome::Outcome;
 pub use picture::Picture;
+pub use reading::{Number, Reading};

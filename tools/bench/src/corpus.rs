@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::Result;
 
 /// The absolute paths of the shaders under `folder`, sorted. No `extensions` means those of all stages.
-pub(crate) fn find(folder: &Path, extensions: &[String]) -> Result<Vec<PathBuf>> {
+pub fn find(folder: &Path, extensions: &[String]) -> Result<Vec<PathBuf>> {
     let is_wanted = |extension: &str| {
         seedance::stage_named(extension).is_some()
             && (extensions.is_empty() || extensions.iter().any(|e| e == extension))
@@ -29,7 +29,7 @@ pub(crate) fn find(folder: &Path, extensions: &[String]) -> Result<Vec<PathBuf>>
 }
 
 /// At most `count` of `items`, evenly spaced.
-pub(crate) fn sample<T: Clone>(items: Vec<T>, count: Option<NonZero<usize>>) -> Vec<T> {
+pub fn sample<T: Clone>(items: Vec<T>, count: Option<NonZero<usize>>) -> Vec<T> {
     match count.map(NonZero::get) {
         Some(count) if count < items.len() => {
             (0..count).map(|index| items[index * items.len() / count].clone()).collect()

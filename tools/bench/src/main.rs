@@ -6,7 +6,6 @@
 //! ```
 
 mod commands;
-mod corpus;
 mod editor;
 #[cfg(feature = "naga")]
 mod library;
@@ -19,10 +18,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
+use seedance_bench::{Result, corpus};
 
 use crate::commands::{Contest, Tool};
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Times seedc beside glslc, and the library beside naga, on the shaders that both sides compile.
 #[derive(Parser)]

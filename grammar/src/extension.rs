@@ -76,7 +76,8 @@ extensions! {
         EXT_shader_explicit_arithmetic_types_int16 EXT_shader_explicit_arithmetic_types_int32
         EXT_shader_explicit_arithmetic_types_int64 EXT_shader_explicit_arithmetic_types_float16
         EXT_shader_explicit_arithmetic_types_float32 EXT_shader_explicit_arithmetic_types_float64
-        EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_scalar_block_layout EXT_nonuniform_qualifier;
+        EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_scalar_block_layout EXT_nonuniform_qualifier
+        EXT_buffer_reference EXT_buffer_reference2 EXT_buffer_reference_uvec2;
     Desktop:
         ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5;
     Desktop:
@@ -106,6 +107,7 @@ impl Extension {
         use Extension::*;
         match self {
             EXT_geometry_shader | EXT_tessellation_shader => &[EXT_shader_io_blocks],
+            EXT_buffer_reference2 | EXT_buffer_reference_uvec2 => &[EXT_buffer_reference],
             OES_geometry_shader | OES_tessellation_shader => &[OES_shader_io_blocks],
             KHR_shader_subgroup_vote
             | KHR_shader_subgroup_ballot

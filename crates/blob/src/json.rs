@@ -69,6 +69,10 @@ impl Serialize for Type {
                 map.serialize_entry("stride", stride)?;
                 map.serialize_entry("row_major", row_major)?;
             }
+            BaseType::Reference(index) => {
+                map.serialize_entry("kind", "reference")?;
+                map.serialize_entry("index", index)?;
+            }
             BaseType::Struct(index) => {
                 map.serialize_entry("kind", "struct")?;
                 map.serialize_entry("index", index)?;

@@ -45,6 +45,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) functions: Functions,
     pub(crate) interface: Interface,
     pub(crate) implicit_sizes: ImplicitSizes,
+    /// For each type of reference whose block has been defined, the variable that stands for all such blocks.
+    pub(crate) referents: FxHashMap<GlobalId, VariableId>,
     /// Structs and blocks that lost a member to an error, so that a missing member is no news.
     pub(crate) damaged_structs: FxHashSet<Type>,
     /// The private globals that hold constants which are indexed dynamically.
@@ -80,6 +82,7 @@ impl<'a> Checker<'a> {
             functions: Functions::default(),
             interface: Interface::new(unit.invariant_all),
             implicit_sizes: ImplicitSizes::default(),
+            referents: FxHashMap::default(),
             damaged_structs: FxHashSet::default(),
             constant_tables: FxHashMap::default(),
             stripped_structs: FxHashMap::default(),

@@ -100,6 +100,11 @@ seedance_source::codes! {
     /// a component, or a value that is not a variable. Copy it to a local variable first.
     NOT_WRITABLE = "E0408";
 
+    /// A block that is declared `readonly` is written through a buffer reference.
+    ///
+    /// The write takes place, and the qualifier is ignored. Remove it.
+    WRITTEN_READ_ONLY = "W0408";
+
     /// Memory that is declared `writeonly` is read.
     NOT_READABLE = "E0409";
 

@@ -20,6 +20,7 @@ mod interface;
 mod lighting;
 mod non_uniform;
 pub mod outline;
+mod references;
 mod scope;
 mod stmt;
 #[cfg(test)]

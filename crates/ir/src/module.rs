@@ -74,7 +74,7 @@ impl Stage {
 
     /// Whether other invocations can see what this one stores in `space`.
     pub fn shares(self, space: Space) -> bool {
-        matches!(space, Space::Buffer | Space::Shared | Space::Texel | Space::TaskPayload)
+        matches!(space, Space::Buffer | Space::Device | Space::Shared | Space::Texel | Space::TaskPayload)
             || (space == Space::Output && self.has_per_vertex_arrays(space))
     }
 }
@@ -219,6 +219,8 @@ pub struct Decorations {
     pub xfb_offset: Option<u32>,
     pub xfb_stride: Option<u32>,
     pub stream: Option<u32>,
+    /// What the address of a block in device memory is a multiple of.
+    pub alignment: Option<u32>,
     /// The semantic tag.
     pub tag: Option<Name>,
 }

@@ -31,7 +31,8 @@ pub enum Op {
 
     /// `() -> pointer` to function memory that lasts to the end of the block, and starts undefined each time.
     Variable(Option<Name>),
-    /// `(pointer, indices…) -> pointer` to a part. The index into a struct is a constant.
+    /// `(pointer, indices…) -> pointer` to a part. The index into a struct is a constant, and that into a
+    /// global in [`Space::Device`](crate::Space::Device) is a reference.
     Access,
     /// `(pointer) -> value`
     Load,

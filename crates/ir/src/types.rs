@@ -7,7 +7,7 @@ use seedance_source::{Arena, Handle, Name, Span};
 
 use crate::layout::Extents;
 use crate::named::named_enum;
-use crate::{Constant, Decorations, ImageType, Numeric, Qualities, Scalar};
+use crate::{Constant, Decorations, Extent, GlobalId, ImageType, Numeric, Qualities, Scalar};
 
 /// An interned type. A [`Numeric`] type is encoded in its handle and needs no table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,6 +90,8 @@ pub enum TypeKind {
     SampledImage(ImageType),
     Ray(RayType),
     Pointer(Space, Type),
+    /// The address of a block in device memory, which is data like any number. It indexes this global.
+    Reference(GlobalId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,6 +134,8 @@ named_enum! {
         Output = "output",
         Uniform = "uniform",
         Buffer = "buffer",
+        /// Buffers that are reached by address. A global here is an endless array of blocks, indexed by references.
+        Device = "device",
         PushConstant = "push_constant",
         Shared = "shared",
         /// What a task shader's workgroup shares, and hands to the mesh shaders that it launches.
@@ -155,6 +159,11 @@ named_enum! {
 }
 
 impl Space {
+    /// Whether it is memory of storage buffers, any two of which may overlap.
+    pub fn is_storage(self) -> bool {
+        matches!(self, Self::Buffer | Self::Device)
+    }
+
     /// Whether every load from one place gives the same value throughout an invocation.
     pub fn is_read_only(self) -> bool {
         matches!(self, Self::Input | Self::Uniform | Self::PushConstant | Self::ShaderRecord | Self::Handle)
@@ -208,7 +217,8 @@ bitflags::bitflags! {
     /// What a type is or holds, at any depth.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Contents: u32 {
-        const INT8 = 1 << 24;
+        const REFERENCE = 1 << 23;
+const INT8 = 1 << 24;
         const INT16 = 1 << 25;
         const FLOAT16 = 1 << 26;
         /// The numbers that a device may be able to store without being able to compute with them.
@@ -316,6 +326,19 @@ impl Types {
     pub fn as_pointer(&self, ty: Type) -> Option<(Space, Type)> {
         match self.kind(ty) {
             TypeKind::Pointer(space, pointee) => Some((space, pointee)),
+            _ => None,
+        }
+    }
+
+    /// Whether `ty` is an array or a struct.
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), TypeKind::Array(..) | TypeKind::Struct(_))
+    }
+
+    /// The global that a reference indexes.
+    pub fn as_reference(&self, ty: Type) -> Option<GlobalId> {
+        match self.kind(ty) {
+            TypeKind::Reference(referent) => Some(referent),
             _ => None,
         }
     }
@@ -434,6 +457,10 @@ impl Types {
             }
             TypeKind::Ray(_) => {}
             TypeKind::Pointer(..) => entry.contents = Contents::POINTER,
+            TypeKind::Reference(_) => {
+                (entry.contents, entry.locations) = (Contents::REFERENCE | Contents::SIXTY_FOUR_BIT, 1);
+                entry.extents = Extents::from_fn(|_| Extent { size: 8, alignment: 8 });
+            }
             TypeKind::Numeric(_) | TypeKind::Image(_) | TypeKind::Sampler { .. } | TypeKind::SampledImage(_) => {}
         }
         entry

@@ -52,7 +52,7 @@ struct Place {
 impl Place {
     /// What the facts that may concern this place are filed under.
     fn key(&self) -> Option<Value> {
-        (self.space != Space::Buffer).then_some(self.root)
+        (!self.space.is_storage()).then_some(self.root)
     }
 
     /// The rest of the way to `inner`, if that is this place or a part of it.
@@ -65,7 +65,7 @@ impl Place {
         // The elements of an array of blocks are separate bindings, so they may be the same buffer.
         let is_block_array = |global| module.types.as_array(module.globals[global].ty()).is_some();
         if self.root != other.root
-            || self.space == Space::Buffer
+            || self.space.is_storage()
                 && self.root.as_global().is_some_and(is_block_array)
                 && self.path.first() != other.path.first()
         {

@@ -68,7 +68,7 @@ fn part_types(module: &Module, ty: Type) -> Vec<Type> {
 
 /// The positions of the values of `target` that are split.
 fn to_split(module: &Module, function: &Function, target: Target) -> Vec<usize> {
-    let is_aggregate = |ty: Type| ty.as_numeric().is_none() && has_few_leaves(module, ty);
+    let is_aggregate = |ty: Type| module.types.is_aggregate(ty) && has_few_leaves(module, ty);
     let values = target.values(function);
     (0..values.len()).filter(|&position| is_aggregate(module.type_of(function, values[position]))).collect()
 }
@@ -111,7 +111,7 @@ fn pass_leaves(builder: &mut Builder<'_>, inst: Inst, skipped: usize, target: Ta
 
 fn take_apart(builder: &mut Builder<'_>, value: Value, leaves: &mut Values) {
     let ty = builder.type_of(value);
-    if ty.as_numeric().is_some() {
+    if !builder.module.types.is_aggregate(ty) {
         return leaves.push(value);
     }
     for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
@@ -135,7 +135,7 @@ fn receive_leaves(builder: &mut Builder<'_>, target: Target, map: &mut ValueMap)
 
 fn put_together(builder: &mut Builder<'_>, target: Target, ty: Type) -> Value {
     match target {
-        _ if ty.as_numeric().is_none() => {
+        _ if builder.module.types.is_aggregate(ty) => {
             let types = part_types(builder.module, ty);
             let parts: Values = types.into_iter().map(|part| put_together(builder, target, part)).collect();
             builder.construct(ty, &parts)

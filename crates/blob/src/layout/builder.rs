@@ -124,6 +124,7 @@ impl LayoutBuilder {
         let (scalar, lanes) = match input.ty.base {
             BaseType::Scalar(scalar) => (scalar, 1),
             BaseType::Vector(scalar, lanes) | BaseType::Matrix { scalar, rows: lanes, .. } => (scalar, lanes),
+            BaseType::Reference(_) => (crate::Scalar::U64, 1),
             BaseType::Struct(_) => return Ok(()),
         };
         let declaration = || source.declaration(&input.name);

@@ -43,6 +43,8 @@ pub struct Reflection {
     pub specialization_constants: Vec<SpecializationConstant>,
     /// What [`BaseType::Struct`] refers to: each struct once for each layout it has, after the structs in it.
     pub structs: Vec<Struct>,
+    /// The blocks that are reached through buffer references. The alignment of each is its `buffer_reference_align`.
+    pub referenced_blocks: Vec<Struct>,
     /// What [`InitialValue::Composite`] refers to: the values of an array's elements or of a struct's members.
     pub composites: Vec<Vec<InitialValue>>,
     /// What the device has to support.
@@ -52,7 +54,7 @@ pub struct Reflection {
 record!(Reflection {
     stage: Stage, entry_point: String;
     workgroup_size, bindings, push_constants, inputs, outputs, built_in_inputs, built_in_outputs,
-    specialization_constants, structs, composites, requirements, shader_record,
+    specialization_constants, structs, composites, requirements, shader_record, referenced_blocks,
 });
 
 /// A constant that the host may set when it creates a pipeline.
@@ -124,7 +126,8 @@ impl Reflection {
         let (structs, composites) = (self.structs.len(), self.composites.len());
         let members_fit = |definition: &Struct, structs| {
             definition.members.iter().all(|member| {
-                member.ty.refers_below(structs) && member.initial_value.iter().all(|it| it.refers_below(composites))
+                member.ty.refers_below(structs, self.referenced_blocks.len())
+                    && member.initial_value.iter().all(|it| it.refers_below(composites))
             })
         };
         let mut blocks = self
@@ -132,10 +135,15 @@ impl Reflection {
             .iter()
             .flat_map(|binding| &binding.block)
             .chain(&self.push_constants)
-            .chain(&self.shader_record);
+            .chain(&self.shader_record)
+            .chain(&self.referenced_blocks);
         blocks.all(|block| members_fit(block, structs))
             && self.structs.iter().enumerate().all(|(index, definition)| members_fit(definition, index))
-            && self.inputs.iter().chain(&self.outputs).all(|variable| variable.ty.refers_below(structs))
+            && self
+                .inputs
+                .iter()
+                .chain(&self.outputs)
+                .all(|variable| variable.ty.refers_below(structs, self.referenced_blocks.len()))
             && self.composites.iter().enumerate().all(|(index, parts)| parts.iter().all(|it| it.refers_below(index)))
     }
 }

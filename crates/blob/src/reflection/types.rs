@@ -18,8 +18,12 @@ pub struct Type {
 }
 
 impl Type {
-    pub(super) fn refers_below(&self, structs: usize) -> bool {
-        !matches!(self.base, BaseType::Struct(index) if index >= structs)
+    pub(super) fn refers_below(&self, structs: usize, referenced_blocks: usize) -> bool {
+        match self.base {
+            BaseType::Struct(index) => index < structs,
+            BaseType::Reference(index) => index < referenced_blocks,
+            _ => true,
+        }
     }
 }
 
@@ -52,6 +56,9 @@ pub enum BaseType {
     },
     /// An index into [`Reflection::structs`](crate::Reflection::structs).
     Struct(usize),
+    /// A buffer reference: eight bytes that hold the device address of one of
+    /// [`Reflection::referenced_blocks`](crate::Reflection::referenced_blocks), which this is an index into.
+    Reference(usize),
 }
 
 /// One dimension of an array.
@@ -156,6 +163,10 @@ impl Wire for Type {
                 out.push(3);
                 index.write(out);
             }
+            BaseType::Reference(index) => {
+                out.push(4);
+                index.write(out);
+            }
         }
         self.array.write(out);
     }
@@ -172,6 +183,7 @@ impl Wire for Type {
                 row_major: input.read()?,
             },
             3 => BaseType::Struct(input.read()?),
+            4 => BaseType::Reference(input.read()?),
             _ => return Err(ReadError::Unsupported("Type")),
         };
         Ok(Self { base, array: input.read()? })

@@ -133,7 +133,8 @@ impl Types {
             names.extend(ty.iter().map(|ty| (declared.name.clone(), ty.rust.clone())));
             structs.push(ty);
         }
-        for block in reflection.bindings.iter().flat_map(|binding| &binding.block).chain(&reflection.push_constants) {
+        let bound = reflection.bindings.iter().flat_map(|binding| &binding.block);
+        for block in bound.chain(&reflection.push_constants).chain(&reflection.referenced_blocks) {
             let array = block.members.last().filter(|last| is_runtime_array(last));
             let array = array.map(|array| (array.name.clone(), self.member_type(array, block, &structs)));
             let role = Role::Block { array, initial: initial_bytes(reflection, block) };
@@ -178,6 +179,7 @@ impl Types {
                 Some(self.row_major(scalar, [columns, rows], stride.into()))
             }
             BaseType::Struct(index) => structs[index].clone(),
+            BaseType::Reference(_) => Some(Ty::scalar(Scalar::U64)),
             _ => None,
         };
         let bytes = || Ty::scalar(Scalar::U8).array(member.ty.array.last().map_or(member.size, |inner| inner.stride));
@@ -272,6 +274,7 @@ fn remark(member: &Member) -> &'static str {
         _ if member.ty.array.iter().any(is_specialized) => " Its length is the default of a specialization constant.",
         BaseType::Scalar(Scalar::Bool) | BaseType::Vector(Scalar::Bool, _) => " Zero is false, and all else is true.",
         BaseType::Scalar(Scalar::F16) | BaseType::Vector(Scalar::F16, _) => " The bits of 16-bit floats.",
+        BaseType::Reference(_) => " A device address.",
         BaseType::Matrix { row_major: false, .. } => " Column by column.",
         _ => "",
     }

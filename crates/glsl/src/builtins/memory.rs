@@ -29,7 +29,7 @@ impl Checker<'_> {
 }
 
 pub(super) fn atomic(checker: &mut Checker<'_>, call: &Call<'_>, op: AtomicOp) -> Checked<Values> {
-    let is_visible = |space| matches!(space, Space::Buffer | Space::Shared | Space::TaskPayload);
+    let is_visible = |space| matches!(space, Space::Buffer | Space::Device | Space::Shared | Space::TaskPayload);
     let place = checker.place_argument(call, is_visible, "in a buffer or in shared memory")?;
     let place = checker.writable(place.clone().into(), call.args[0].span)?;
     let mut args = call.values();

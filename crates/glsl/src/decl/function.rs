@@ -177,7 +177,9 @@ impl Checker<'_> {
         };
         let meaningful =
             if self.is_storage_image(ty) { Qualities::all() } else { Qualities::PRECISE | Qualities::NON_UNIFORM };
-        let qualities = (qualified.qualities & meaningful) | self.declared_precision(&qualified, ty, span).qualities();
+        let qualities = (qualified.qualities & meaningful)
+            | self.reference_qualities(&qualified, ty)
+            | self.declared_precision(&qualified, ty, span).qualities();
         Ok(Param { ty, passing, qualities, is_const, span })
     }
 
@@ -186,7 +188,8 @@ impl Checker<'_> {
         let (qualified, span) = (self.qualifiers_but(function.qualifiers, is_for_functions), function.result.span);
         let inlining = self.function_attributes(function.name, &self.tree.attributes[function.qualifiers.attributes]);
         let result = self.type_or_void(&function.result)?;
-        let allowed = if result.is_some() { Allowed::DATA | Allowed::NON_UNIFORM } else { Allowed::PRECISE };
+        let allowed =
+            if result.is_some() { Allowed::DATA | Allowed::MEMORY | Allowed::NON_UNIFORM } else { Allowed::PRECISE };
         self.restrict(&qualified, allowed, if result.is_some() { "a function's result" } else { "a `void` function" });
         if let Some(ty) = result {
             self.sized(ty, span).and_then(|ty| self.check_is_data(ty, span))?;

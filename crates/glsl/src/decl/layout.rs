@@ -22,6 +22,7 @@ pub(crate) enum Number {
     Binding,
     Offset,
     Align,
+    ReferenceAlign,
     InputAttachment,
     ConstantId,
     XfbBuffer,
@@ -156,6 +157,8 @@ static ROWS: &[Row] = &[
     word("std430", LayoutEntry::Packing(Packing::Std430), Allowed::PACKING),
     word("push_constant", LayoutEntry::Flag, Allowed::PUSH_CONSTANT),
     word("scalar", LayoutEntry::Packing(Packing::Scalar), Allowed::PACKING),
+    word("buffer_reference", LayoutEntry::Flag, Allowed::REFERENCE),
+    count("buffer_reference_align", Number::ReferenceAlign, Allowed::REFERENCE_ALIGN),
     word("row_major", LayoutEntry::RowMajor(true), Allowed::MATRIX_ORDER),
     word("column_major", LayoutEntry::RowMajor(false), Allowed::MATRIX_ORDER),
     number("offset", Number::Offset, Allowed::OFFSET),
@@ -310,7 +313,11 @@ impl Checker<'_> {
         let rule = match number {
             _ if number < least.into() => format!("at least {least}"),
             _ if number > row.most.into() => format!("at most {}", row.most),
-            _ if row.kind == Allowed::ALIGN && !(number as u32).is_power_of_two() => "a power of two".to_owned(),
+            _ if (Allowed::ALIGN | Allowed::REFERENCE_ALIGN).contains(row.kind)
+                && !(number as u32).is_power_of_two() =>
+            {
+                "a power of two".to_owned()
+            }
             _ => return number as u32,
         };
         self.interface.has_damaged_layout = true;

@@ -43,6 +43,9 @@ impl Checker<'_> {
     /// `invariant a, b;`
     fn requalify(&mut self, qualifiers: Qualifiers, names: &[Ident]) -> Checked<()> {
         let qualified = self.qualifiers(qualifiers);
+        if let (&[name], true) = (names, qualified.has(Allowed::REFERENCE)) {
+            return self.declare_reference(&qualified, name).map(drop);
+        }
         for &ident in names {
             match self.use_name(ident) {
                 Some(Symbol::Type(_)) if names.len() == 1 => {}

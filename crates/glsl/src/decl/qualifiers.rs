@@ -65,7 +65,10 @@ const NON_UNIFORM = 1 << 10;
         /// What only `layout(…);` has.
         const ALONE = 1 << 63;
 
-        const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
+        const REFERENCE_ALIGN = 1 << 51;
+const REFERENCE = 1 << 50;
+
+const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
         /// What anything that holds a value may have.
         const DATA = Self::PRECISION.bits() | Self::PRECISE.bits() | Self::TAG.bits();
         const LAYOUT = u64::MAX << 16;

@@ -157,7 +157,7 @@ impl Checker<'_> {
             Space::Function if declarator.initializer.is_some() => (of_locals, "a local variable"),
             Space::Function => (of_locals - Allowed::TAG, "a local variable without an initializer"),
             _ if is_const => (Allowed::CONST | Allowed::CONSTANT_ID | (Allowed::DATA - Allowed::TAG), "a constant"),
-            _ => (Allowed::NON_UNIFORM | (Allowed::DATA - Allowed::TAG), "a global variable"),
+            _ => (Allowed::NON_UNIFORM | Allowed::MEMORY | (Allowed::DATA - Allowed::TAG), "a global variable"),
         };
         self.restrict(qualified, allowed, subject);
         if self.module.types.contents(ty).contains(Contents::OPAQUE) {
@@ -166,7 +166,9 @@ impl Checker<'_> {
         }
         self.require_arithmetic(ty, ident.span, "variables of type");
         let precision = self.declared_precision(qualified, ty, ident.span);
-        let qualities = precision.qualities() | (qualified.qualities & (Qualities::PRECISE | Qualities::NON_UNIFORM));
+        let qualities = precision.qualities()
+            | (qualified.qualities & (Qualities::PRECISE | Qualities::NON_UNIFORM))
+            | self.reference_qualities(qualified, ty);
         let first_inst = self.body.function.inst_capacity();
         let initial = match declarator.initializer.map(|initializer| self.initializer(initializer, ty)) {
             Some(Ok(value)) => Some(value),

@@ -1,7 +1,7 @@
 //! Indexing, members, swizzles and `.length()`.
 
 use seedance_grammar::ast::{ExprId, Ident};
-use seedance_ir::{ArrayLength, Constant, Lanes, Numeric, Op, Qualities, Scalar, Type, TypeKind};
+use seedance_ir::{ArrayLength, Constant, Lanes, Math, Numeric, Op, Qualities, Scalar, Space, Type, TypeKind};
 use seedance_source::{Span, closest};
 
 use super::{Operand, Place, Precision, Rvalue};
@@ -19,6 +19,10 @@ impl Checker<'_> {
         };
         let (position, index_span) = (self.index_value(index), self.span_of(index));
         let (operand, position) = (operand?, position?);
+        if operand.ty().is_some_and(|ty| self.module.types.as_reference(ty).is_some()) {
+            let reference = self.read(operand, self.span_of(base))?;
+            return self.offset_reference(reference, Math::Add, position, span).map(Operand::from);
+        }
         let (element, length) = self.indexable(&operand, self.span_of(base))?;
         let known = self.index_in_range(position, length, index_span)?;
         let mut place = match (operand, known) {
@@ -100,6 +104,11 @@ impl Checker<'_> {
             TypeKind::Numeric(vector) if !vector.is_matrix() => {
                 let lanes = self.swizzle_lanes(vector, field)?;
                 self.swizzle(operand, vector, lanes, span)
+            }
+            TypeKind::Reference(referent) => {
+                let block = self.dereference(operand, referent, self.span_of(base))?;
+                let ty = block.stored;
+                self.member_of(block.into(), ty, field, span)
             }
             _ => self.member_of(operand, ty, field, span),
         }
@@ -212,6 +221,9 @@ impl Checker<'_> {
         let count = match (self.indexable(&operand, self.span_of(base))?.1, operand) {
             (ArrayLength::Fixed(count), _) => self.at(span).index(count),
             (ArrayLength::Specialized { constant, .. }, _) => constant.into(),
+            (ArrayLength::Runtime, Operand::Place(place)) if place.space == Space::Device => {
+                return self.fail(codes::BAD_ARRAY_SIZE.at(span, "a reference does not know where its buffer ends"));
+            }
             (ArrayLength::Runtime, Operand::Place(place)) if self.is_runtime_array(&place) => {
                 self.runtime_length(place, span)
             }

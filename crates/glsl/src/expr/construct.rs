@@ -42,7 +42,15 @@ impl Checker<'_> {
         if values.is_empty() {
             return self.bad_constructor(ty, span, "it needs at least one argument".to_owned());
         }
+        if let [only] = values[..]
+            && let Some(converted) = self.convert_reference(only, ty, span)
+        {
+            return Ok(converted);
+        }
         match self.module.types.kind(ty) {
+            TypeKind::Reference(_) => {
+                self.bad_constructor(ty, span, "it takes another reference, a `uint64_t` or a `uvec2`".to_owned())
+            }
             TypeKind::Numeric(numeric) => self.construct_numeric(numeric, args, &values, span),
             TypeKind::Ray(RayType::AccelerationStructure) => match self.structure_at(ty, &values, span) {
                 Some(structure) => Ok(structure),

@@ -70,6 +70,9 @@ impl Checker<'_> {
         if matches!(op, Mod | Shl | Shr | BitAnd | BitOr | BitXor) {
             self.require(V130, span, "integer operators");
         }
+        if let Some(result) = self.reference_arithmetic(op, left.value, right.value, span) {
+            return result;
+        }
         let result = match (op, left.value.ty.as_numeric(), right.value.ty.as_numeric()) {
             (Eq | Ne, None, None) if left.value.ty == right.value.ty => {
                 self.check_comparable(left.value.ty, span)?;
@@ -110,6 +113,10 @@ impl Checker<'_> {
     /// Arrays and structs are compared part by part, which needs the parts to be known and not too many.
     fn check_comparable(&mut self, ty: Type, span: Span) -> Checked<()> {
         let types = &self.module.types;
+        if types.contents(ty).contains(Contents::REFERENCE) {
+            let diagnostic = codes::BAD_OPERANDS.at(span, "references cannot be compared");
+            return self.fail(diagnostic.help("compare their addresses, as `uint64_t(…)` or `uvec2(…)`"));
+        }
         if types.contents(ty).contains(Contents::SPECIALIZED_ARRAY) {
             return self
                 .fail(codes::BAD_OPERANDS.at(span, "arrays sized by a specialization constant cannot be compared"));

@@ -157,7 +157,7 @@ impl Checker<'_> {
 
     /// The place that `operand` is, if the shader may write it. It counts as written from here on.
     pub(crate) fn writable(&mut self, operand: Operand, span: Span) -> Checked<Place> {
-        let (place, id) = match operand {
+        let (mut place, id) = match operand {
             Operand::Place(place @ Place { variable: Some(id), .. }) => (place, id),
             other => {
                 let is_constant = matches!(other, Operand::Value(value) if value.value.as_constant().is_some());
@@ -165,6 +165,9 @@ impl Checker<'_> {
                 return self.fail(codes::NOT_WRITABLE.at(span, "cannot write to this expression").label(reason));
             }
         };
+        if place.space == Space::Device && place.qualities.contains(Qualities::READ_ONLY) {
+            self.overrule_read_only(&mut place, span);
+        }
         if let Some(reason) = self.why_not_writable(&place, id) {
             let variable = &self.variables[id];
             let diagnostic = codes::NOT_WRITABLE.at(span, format!("cannot write to `{}`", self.text(variable.name)));

@@ -44,7 +44,9 @@ impl Checker<'_> {
                 self.memory_block(&header, lines)
             }
         });
-        self.module.kept.extend(declared.ok().map(seedance_ir::Value::from));
+        self.module.kept.extend(
+            declared.ok().filter(|&id| self.module.globals[id].space != Space::Device).map(seedance_ir::Value::from),
+        );
         // Whatever was lost to an error is not reported again where it is used.
         let tree = self.tree;
         let members = tree.members[lines].iter().flat_map(|line| &tree.declarators[line.declarators]);
@@ -99,7 +101,7 @@ impl Checker<'_> {
         let &Header { qualified, name, space, .. } = header;
         self.require(UNIFORM_BLOCKS, name.span, "uniform blocks");
         let (its_own, subject) = match space {
-            Space::Buffer => (Allowed::BINDING, "a buffer block"),
+            Space::Buffer => (Allowed::BINDING | Allowed::REFERENCE | Allowed::REFERENCE_ALIGN, "a buffer block"),
             Space::Uniform => (Allowed::BINDING, "a uniform block"),
             Space::ShaderRecord => (Allowed::SHADER_RECORD | Allowed::MEMORY, "a shader record"),
             Space::TaskPayload => (Allowed::TASK_MEMORY, "a `taskNV` block"),
@@ -108,6 +110,8 @@ impl Checker<'_> {
         let arrangement =
             Allowed::STORAGE | Allowed::MATRIX_ORDER | Allowed::ALIGN | Allowed::MEMORY | Allowed::PRECISION;
         self.restrict(qualified, arrangement | Allowed::PACKING | its_own, subject);
+        let is_referent = space == Space::Buffer && qualified.has(Allowed::REFERENCE);
+        let referent = is_referent.then(|| self.declare_reference(qualified, name)).transpose()?;
         let (layout, mut placements) = (self.block_layout(qualified, space), Vec::new());
         let mut members = self.members(lines, |checker, own, member| {
             checker.restrict(own, arrangement | Allowed::DATA | Allowed::OFFSET, "this member");
@@ -126,6 +130,12 @@ impl Checker<'_> {
         let ty = self.block_type(header, members)?;
         self.resource_type(ty, name.span)?;
         self.check_size(self.module.types.innermost(ty), layout.packing, name.span)?;
+        if let Some(referent) = referent {
+            self.define_reference(referent, qualified, name, self.module.types.innermost(ty), layout.packing)?;
+            if header.instance.is_none() {
+                return Ok(referent);
+            }
+        }
         let mut decorations = Decorations { qualities: qualified.qualities, ..Decorations::default() };
         if space == Space::PushConstant {
             self.check_single_block(header, "push-constant block");
@@ -300,7 +310,9 @@ impl Checker<'_> {
         if let Some(earlier) = self.interface.block_names.insert((name.name, space), name.span) {
             let message = format!("there are two blocks named `{}`", self.text(name.name));
             self.report(codes::REDECLARED.at(name.span, message).also(earlier, "the other is here"));
-        } else if !matches!(self.scopes.lookup(name.name).map(|binding| binding.symbol), Some(Symbol::Block)) {
+        } else if !header.qualified.has(Allowed::REFERENCE)
+            && !matches!(self.scopes.lookup(name.name).map(|binding| binding.symbol), Some(Symbol::Block))
+        {
             self.declare(name, Symbol::Block);
         }
         let ident = instance.map(|instance| instance.name);

@@ -43,7 +43,8 @@ impl ImplicitSizes {
 impl Checker<'_> {
     /// Whether `place`, an array without a size, ends a buffer block and gets its size from the buffer.
     pub(crate) fn is_runtime_array(&self, place: &Place) -> bool {
-        let (Space::Buffer, Some(global), Some(&member)) = (place.space, place.root.as_global(), place.indices.last())
+        let (Space::Buffer | Space::Device, Some(global), Some(&member)) =
+            (place.space, place.root.as_global(), place.indices.last())
         else {
             return false;
         };
@@ -111,7 +112,9 @@ impl Checker<'_> {
     pub(crate) fn finish_global_sizes(&mut self) {
         for global in self.module.globals.handles() {
             let ty = self.module.globals[global].ty();
-            if self.module.types.contents(ty).contains(Contents::RUNTIME_ARRAY) {
+            if self.module.types.contents(ty).contains(Contents::RUNTIME_ARRAY)
+                && self.module.globals[global].space != Space::Device
+            {
                 let sized = self.sized_global_type(global, ty);
                 let entry = &mut self.module.globals[global];
                 entry.set_type(&mut self.module.types, sized);

@@ -285,6 +285,9 @@ impl Checker<'_> {
                 image_name(image, if image.usage == ImageUse::Sampled { "texture" } else { "image" })
             }
             TypeKind::Ray(ray) => rays::name_of(ray).to_owned(),
+            TypeKind::Reference(referent) => {
+                self.module.globals[referent].name.map_or("", |name| self.text(name)).to_owned()
+            }
             TypeKind::Array(..) | TypeKind::Pointer(..) => "pointer".to_owned(),
         };
         for (_, length) in std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element)) {

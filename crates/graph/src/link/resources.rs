@@ -91,6 +91,7 @@ fn kind(module: &Module, global: &Global) -> &'static str {
     match (global.space, module.types.kind(module.types.innermost(global.ty()))) {
         (Space::Uniform, _) => "uniform buffer",
         (Space::Buffer, _) => "storage buffer",
+        (Space::Device, _) => "buffer reference",
         (_, TypeKind::Image(image)) if image.usage != ImageUse::Sampled => "storage image or attachment",
         _ => "texture or sampler",
     }

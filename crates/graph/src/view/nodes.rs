@@ -56,7 +56,7 @@ impl Subjects {
 /// Whether `id` is the cell of a buffer that is stored into and never read, which is shown as an output alone.
 fn is_only_written(graph: &Graph, modules: &[Module], id: NodeId) -> bool {
     let node = &graph.nodes[id];
-    matches!(node.subject, Some(Subject::Memory(place)) if place.space(&modules[node.stage]) == Space::Buffer)
+    matches!(node.subject, Some(Subject::Memory(place)) if place.space(&modules[node.stage]).is_storage())
         && graph.dependences(id).next().is_some()
         && graph.dependents(id).next().is_none()
 }

@@ -24,6 +24,9 @@ use shapes::Shapes;
 pub(crate) const MAX_LANES: u32 = 1 << 24;
 
 pub(crate) fn compile(module: &Module, options: &Options) -> Result<Program> {
+    if module.globals.values().any(|global| global.space == seedance_ir::Space::Device) {
+        return crate::error::unsupported("buffer references");
+    }
     let shapes = Shapes::new(module, options);
     let program = Program {
         stage: module.entry.stage,

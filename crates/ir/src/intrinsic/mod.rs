@@ -60,6 +60,7 @@ mod hit_object;
 mod mesh;
 mod ray;
 mod ray_query;
+mod reference;
 mod row;
 mod subgroup;
 mod texel;
@@ -78,6 +79,7 @@ families! {
     ray_query::RayQuery;
     hint::Hint;
     texel::Texel;
+    reference::Reference;
     subgroup::Subgroup;
 }
 

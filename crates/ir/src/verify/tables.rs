@@ -44,8 +44,11 @@ fn global(module: &Module, global: &Global) -> Checked {
     require(is_state == (space == Space::RayState), "ray queries and hit objects, and only they, are ray state")?;
     let is_handle = contents.contains(Contents::OPAQUE) && !is_state;
     require(is_handle == (space == Space::Handle), "handles, and only they, are opaque")?;
-    let is_laid_out = matches!(space, Space::Uniform | Space::Buffer | Space::PushConstant | Space::ShaderRecord)
-        || (space == Space::TaskPayload && module.entry.modes.contains(&Mode::Nvidia));
+    let is_referent = module.types.as_array(global.ty()).is_some() && global.decorations.alignment.is_some();
+    require(space != Space::Device || is_referent, "device memory is an array of blocks with an alignment")?;
+    let is_laid_out =
+        matches!(space, Space::Device | Space::Uniform | Space::Buffer | Space::PushConstant | Space::ShaderRecord)
+            || (space == Space::TaskPayload && module.entry.modes.contains(&Mode::Nvidia));
     require(global.packing.is_some() == is_laid_out, "what the host lays out, and only that, has a packing")?;
     let takes = |value| space == Space::Private || (space == Space::Shared && module.constants.is_zero(value));
     let fits = |value| takes(value) && module.constants.ty(value) == global.ty();

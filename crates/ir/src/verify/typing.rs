@@ -167,8 +167,13 @@ impl Typing<'_> {
         Some(match (op, args, results) {
             (Op::Variable(_), [], [_]) => space == Space::Function && self.is_data(pointee),
             (Op::Access, _, &[ty]) => {
-                let step = |whole, (&index, &ty)| self.indexed(whole, index).filter(|_| is_integers(ty, 1));
-                types.as_pointer(ty)? == (space, values.iter().zip(args).skip(1).try_fold(pointee, step)?)
+                let referent = values[0].as_global().filter(|_| space == Space::Device);
+                let step = |whole, (position, (&index, &ty))| {
+                    let by_address = position == 1 && referent.is_some();
+                    let suits = if by_address { types.as_reference(ty) == referent } else { is_integers(ty, 1) };
+                    self.indexed(whole, index).filter(|_| suits)
+                };
+                types.as_pointer(ty)? == (space, values.iter().zip(args).enumerate().skip(1).try_fold(pointee, step)?)
             }
             (Op::Load | Op::WatchMemory(_), [_], &[ty]) | (Op::Store, &[_, ty], []) => is_whole && ty == pointee,
             (Op::MaskStore, &[condition, ty, _], []) => is_whole && ty == pointee && chooses(condition, ty),

@@ -68,7 +68,7 @@ fn stored(module: &Module, function: &Function, inst: Inst) -> Option<(Value, Me
         _ => return None,
     };
     let kind = match module.types.as_pointer(module.type_of(function, pointer))?.0 {
-        Space::Buffer => MemoryKinds::BUFFER,
+        Space::Buffer | Space::Device => MemoryKinds::BUFFER,
         Space::Shared | Space::TaskPayload => MemoryKinds::SHARED,
         Space::Texel => MemoryKinds::IMAGE,
         _ => return None,

@@ -48,8 +48,7 @@ pub fn is_unpredictable(module: &Module, function: &Function, inst: Inst) -> boo
 fn is_watched(module: &Module, function: &Function, pointer: Value) -> bool {
     let qualities = function.root(pointer).as_global().map_or(Qualities::empty(), |global| {
         let global = &module.globals[global];
-        let block =
-            module.types.as_struct(module.types.innermost(global.ty())).filter(|_| global.space == Space::Buffer);
+        let block = module.types.as_struct(module.types.innermost(global.ty())).filter(|_| global.space.is_storage());
         let members = block.into_iter().flat_map(|block| &block.members).map(|member| member.decorations.qualities);
         let own = if global.space == Space::Handle { Qualities::empty() } else { global.decorations.qualities };
         members.fold(own, Qualities::union)

@@ -36,6 +36,7 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
             Space::Uniform | Space::Buffer | Space::Handle => {
                 reflection.bindings.push(describer.binding(global, usage.is_used(id)));
             }
+            Space::Device => _ = describer.referent_index(id),
             Space::PushConstant => reflection.push_constants = describer.block(global),
             Space::ShaderRecord => reflection.shader_record = describer.block(global),
             Space::Input => describer.variables(global, &mut reflection.inputs, &mut reflection.built_in_inputs),
@@ -44,6 +45,7 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
         }
     }
     reflection.specialization_constants = specialization_constants(module, &declared, &describer);
+    reflection.referenced_blocks = describer.referenced_blocks();
     (reflection.structs, reflection.composites) = describer.into_tables();
     sort(&mut reflection);
     reflection.requirements = requirements::of(module, &declared, &usage, &reflection);

@@ -83,6 +83,7 @@ fn the_json_of_a_compute_shader() {
         "structs": [{ "name": "Light", "size": 16, "alignment": 16, "members": [
             { "name": "color", "type": color, "offset": 0, "size": 12 },
         ] }],
+        "referenced_blocks": [],
         "composites": [],
         "requirements": { "vulkan": "1.0", "features": [], "extensions": [], "subgroup_operations": [] },
     });

@@ -12,12 +12,16 @@ pub(super) struct Describer<'a> {
     struct_indices: FxHashMap<(ir::Type, Option<Layout>), usize>,
     composites: Vec<Vec<InitialValue>>,
     composite_indices: FxHashMap<Constant, usize>,
+    /// What the references that have been described refer to.
+    referents: Vec<ir::GlobalId>,
+    referent_indices: FxHashMap<ir::GlobalId, usize>,
 }
 
 impl<'a> Describer<'a> {
     pub(super) fn new(module: &'a ir::Module) -> Self {
         let (structs, struct_indices, composites, composite_indices) = Default::default();
-        Self { module, structs, struct_indices, composites, composite_indices }
+        let (referents, referent_indices) = Default::default();
+        Self { module, structs, struct_indices, composites, composite_indices, referents, referent_indices }
     }
 
     /// The structs and the composites that the descriptions refer to.
@@ -37,6 +41,24 @@ impl<'a> Describer<'a> {
         Some(block)
     }
 
+    pub(super) fn referent_index(&mut self, referent: ir::GlobalId) -> usize {
+        *self.referent_indices.entry(referent).or_insert_with(|| {
+            self.referents.push(referent);
+            self.referents.len() - 1
+        })
+    }
+
+    /// The blocks that have an index, and those that they refer to in turn.
+    pub(super) fn referenced_blocks(&mut self) -> Vec<Struct> {
+        let mut blocks = Vec::new();
+        while let Some(global) = self.referents.get(blocks.len()).map(|&id| &self.module.globals[id]) {
+            let mut block = self.block(global).expect("a reference refers to a block");
+            block.alignment = global.decorations.alignment.unwrap_or(block.alignment);
+            blocks.push(block);
+        }
+        blocks
+    }
+
     /// `layout` is absent for what is not in memory.
     pub(super) fn ty(&mut self, mut ty: ir::Type, layout: Option<Layout>) -> Type {
         let (types, mut array) = (&self.module.types, Vec::new());
@@ -45,9 +67,10 @@ impl<'a> Describer<'a> {
             array.push(Dimension::new(self.length(length), stride));
             ty = element;
         }
-        let mut described = Type::from(match ty.as_numeric() {
-            Some(numeric) => numeric_type(numeric, layout),
-            None => BaseType::Struct(self.struct_index(ty, layout)),
+        let mut described = Type::from(match types.kind(ty) {
+            ir::TypeKind::Numeric(numeric) => numeric_type(numeric, layout),
+            ir::TypeKind::Reference(referent) => BaseType::Reference(self.referent_index(referent)),
+            _ => BaseType::Struct(self.struct_index(ty, layout)),
         });
         described.array = array;
         described

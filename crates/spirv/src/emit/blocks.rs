@@ -104,6 +104,7 @@ impl Writer<'_> {
         self.check(Limit::VARIABLES, self.cursor.variable_count);
         let (pointer, id) = (self.pointer_type(seedance_ir::Space::Function, ty, Form::PLAIN), self.new_id());
         self.variables.inst(Op::Variable, &[pointer, id, spirv::StorageClass::Function as u32], &[]);
+        self.allow_aliasing(id, ty, Decoration::AliasedPointer);
         id
     }
 

@@ -53,6 +53,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", None),
         SubgroupBallotKHR => ("SPV_KHR_shader_ballot", None),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),
+        PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", Some(V1_5)),
         Int64ImageEXT => ("SPV_EXT_shader_image_int64", None),
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", None),
         AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => ("SPV_EXT_shader_atomic_float_min_max", None),
@@ -80,7 +81,14 @@ impl Writer<'_> {
 
     pub(super) fn require_scalar(&mut self, scalar: Scalar) {
         self.require(match scalar {
-            _ if self.stored_only.intersects(Contents::narrow(scalar)) => return,
+            _ if self.stored_only.intersects(Contents::narrow(scalar)) => {
+                // Any other global that holds it is sure to be declared.
+                let holds_it = |ty| self.module.types.contents(ty).intersects(Contents::narrow(scalar));
+                if self.module.globals.values().any(|global| global.space == Space::Device && holds_it(global.ty())) {
+                    self.require_narrow_storage(Space::Device, Type::scalar(scalar));
+                }
+                return;
+            }
             Scalar::I8 | Scalar::U8 => Int8,
             Scalar::I16 | Scalar::U16 => Int16,
             Scalar::I64 | Scalar::U64 => Int64,
@@ -94,7 +102,9 @@ impl Writer<'_> {
     pub(super) fn require_narrow_storage(&mut self, space: Space, ty: Type) {
         let contents = self.module.types.contents(ty);
         let (eight, sixteen) = match (space, self.storage_class(space)) {
-            (Space::Buffer, StorageClass::StorageBuffer) => (Some(StorageBuffer8BitAccess), StorageBuffer16BitAccess),
+            (Space::Buffer, StorageClass::StorageBuffer) | (Space::Device, _) => {
+                (Some(StorageBuffer8BitAccess), StorageBuffer16BitAccess)
+            }
             (Space::Buffer, _) => (Some(UniformAndStorageBuffer8BitAccess), StorageBuffer16BitAccess),
             (Space::Uniform, _) => (Some(UniformAndStorageBuffer8BitAccess), UniformAndStorageBuffer16BitAccess),
             (Space::PushConstant, _) => (Some(StoragePushConstant8), StoragePushConstant16),

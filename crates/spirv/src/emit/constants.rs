@@ -1,6 +1,6 @@
 //! Declares constants, specialization constants and the operations on them.
 
-use seedance_ir::{Constant, ConstantKind, InstFlags, Numeric, Scalar, Type};
+use seedance_ir::{Constant, ConstantKind, Contents, InstFlags, Numeric, Scalar, Type};
 use smallvec::SmallVec;
 use spirv::{Decoration, Op};
 
@@ -45,6 +45,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn null(&mut self, ty: Type) -> Id {
+        if self.module.types.contents(ty).contains(Contents::REFERENCE) {
+            return self.zero_with_references(ty);
+        }
         let ty = self.ty(ty);
         self.intern(Op::ConstantNull, Some(ty), &[])
     }

@@ -43,6 +43,7 @@ impl Form {
         let layout = self.layout.and_then(|layout| match ty.component() {
             Some(Scalar::Bool) => Some(Layout::new(Packing::Std140)),
             Some(_) => None,
+            None if types.as_reference(ty).is_some() => None,
             None if types.contents(ty).contains(Contents::MATRIX) => Some(layout),
             None => Some(Layout::new(layout.packing)),
         });

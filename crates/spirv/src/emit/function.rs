@@ -78,6 +78,7 @@ impl FunctionWriter<'_, '_> {
         for (&param, &ty) in params.iter().zip(&signature[1..]) {
             let id = self.writer.new_id();
             self.writer.functions.inst(Spv::FunctionParameter, &[ty, id], &[]);
+            self.writer.allow_aliasing(id, self.type_of(param), Decoration::Aliased);
             self.bind(param, id);
         }
         let label = self.writer.new_id();

@@ -75,6 +75,7 @@ impl Writer<'_> {
             self.interface.push(id);
         }
         self.name_global(id, global.name);
+        self.allow_aliasing(id, global.ty(), Decoration::AliasedPointer);
         self.require_narrow_storage(global.space, global.ty());
         if let Some((_, ArrayLength::Runtime)) = self.module.types.as_array(global.ty()) {
             self.require(Capability::RuntimeDescriptorArray);
@@ -228,7 +229,7 @@ fn locates_members(block: &StructType) -> bool {
 
 fn meaningful_qualities(stage: Stage, space: Space) -> Qualities {
     match (stage, space) {
-        (_, Space::Buffer | Space::Handle | Space::ShaderRecord) => MEMORY,
+        (_, Space::Buffer | Space::Device | Space::Handle | Space::ShaderRecord) => MEMORY,
         (Stage::Vertex, Space::Input) => Qualities::empty(),
         (_, Space::Input) if stage.has_workgroups() || stage.is_for_rays() => Qualities::empty(),
         (Stage::Mesh, Space::Output) => {

@@ -4,8 +4,9 @@ use seedance_ir::{
     ArrayLength, AtomicOp, Contents, Inst, InstFlags, Op, Scalar, Space, Type, TypeKind, Types, Value, Values,
 };
 use seedance_source::Name;
-use spirv::{Capability, Decoration, LoopControl, MemoryAccess, Op as Spv, Scope};
+use spirv::{Capability, Decoration, LoopControl, Op as Spv, Scope};
 
+use super::access::Memory;
 use super::form::Form;
 use super::function::{FunctionWriter, Slot};
 use super::limits::Limit;
@@ -23,13 +24,14 @@ struct Place {
     space: Space,
     ty: Type,
     form: Form,
+    memory: Memory,
 }
 
 /// What is left of `budget` after one for each part of `ty`, at any depth.
 fn count_parts(types: &Types, ty: Type, budget: u32) -> Option<u32> {
     let budget = budget.checked_sub(1)?;
     match types.kind(ty) {
-        TypeKind::Numeric(_) => Some(budget),
+        TypeKind::Numeric(_) | TypeKind::Reference(_) => Some(budget),
         _ => {
             (0..types.part_count(ty)?).try_fold(budget, |left, index| count_parts(types, types.part(ty, index)?, left))
         }
@@ -74,33 +76,33 @@ impl Writer<'_> {
         self.op(Spv::CompositeConstruct, result, &parts)
     }
 
-    /// The memory operands of a load or store. A volatile image's handle is not itself volatile.
-    fn access_operands(&self, place: Place) -> &'static [u32] {
-        const VOLATILE: &[u32] = &[MemoryAccess::VOLATILE.bits()];
-        if self.flags.contains(InstFlags::VOLATILE) && place.space != Space::Handle { VOLATILE } else { &[] }
-    }
-
     fn load(&mut self, place: Place) -> Id {
         let (ty, mut operands) = (self.type_in(place.ty, place.form), Ids::from_slice(&[place.id]));
-        operands.extend_from_slice(self.access_operands(place));
+        operands.extend(self.memory_operands(place.space, place.ty, place.memory));
         self.op(Spv::Load, ty, &operands)
     }
 
     fn store(&mut self, place: Place, value: Id, form: Form) {
         let mut operands = Ids::from_slice(&[place.id, self.reform(value, place.ty, form, place.form)]);
-        operands.extend_from_slice(self.access_operands(place));
+        operands.extend(self.memory_operands(place.space, place.ty, place.memory));
         self.effect(Spv::Store, &operands);
     }
 
     fn temporary(&mut self, ty: Type) -> Place {
-        Place { id: self.variable(ty), space: Space::Function, ty, form: Form::PLAIN }
+        Place { id: self.variable(ty), space: Space::Function, ty, form: Form::PLAIN, memory: Memory::default() }
     }
 
     /// The part of `whole` that `index` chooses, which for a struct is `member`.
     fn part_of(&mut self, whole: Place, member: u32, index: Id) -> Place {
         let (ty, form) = whole.form.part(&self.module.types, whole.ty, member);
         let pointer = self.pointer_type(whole.space, ty, form);
-        Place { id: self.op(Spv::AccessChain, pointer, &[whole.id, index]), space: whole.space, ty, form }
+        Place {
+            id: self.op(Spv::AccessChain, pointer, &[whole.id, index]),
+            space: whole.space,
+            ty,
+            form,
+            memory: whole.memory.part(),
+        }
     }
 
     /// Copies between places of one type and any forms. One is a temporary; the other may be `non_uniform`.
@@ -156,7 +158,7 @@ impl FunctionWriter<'_, '_> {
     /// Also says whether the pointer is non-uniform.
     fn place(&mut self, pointer: Value) -> (Place, bool) {
         let (Slot { id, form, non_uniform }, (space, ty)) = (self.slot(pointer), self.pointee(pointer));
-        (Place { id, space, ty, form }, non_uniform)
+        (Place { id, space, ty, form, memory: self.memory_behind(pointer, space) }, non_uniform)
     }
 
     /// The instruction that gave `value`, if it is a step that was left for its user to write.
@@ -231,7 +233,16 @@ impl FunctionWriter<'_, '_> {
             step = self.unwritten_step(base);
         }
         self.writer.check(Limit::INDICES, indices.len());
-        let (Place { id, space, mut ty, mut form }, mut non_uniform) = self.place(base);
+        let (space, mut ty) = self.pointee(base);
+        let Slot { id, mut form, mut non_uniform } = match base.as_global().filter(|_| space == Space::Device) {
+            // The reference is the pointer to its block.
+            Some(referent) => {
+                ty = module.types.innermost(ty);
+                let id = indices.pop().map_or(0, |reference| self.id(reference));
+                Slot { id, form: Form::of_global(module, referent), non_uniform: false }
+            }
+            None => self.slot(base),
+        };
         let mut operands = Ids::from_slice(&[id]);
         for &index in indices.iter().rev() {
             let slot = self.slot(index);

@@ -4,6 +4,7 @@
 //! is written, so a module holds nothing unused. After an error the writer goes on harmlessly and its words are
 //! thrown away, which spares every method a `Result`.
 
+mod access;
 mod arithmetic;
 mod blocks;
 mod capabilities;
@@ -23,6 +24,7 @@ mod narrow;
 mod operations;
 mod precision;
 mod rays_and_meshes;
+mod references;
 mod section;
 mod stepping;
 mod types;
@@ -38,6 +40,7 @@ use self::blocks::Cursor;
 use self::capabilities::Requirements;
 use self::form::Form;
 use self::limits::Limit;
+use self::references::ForwardPointers;
 use self::section::{Declarations, Section};
 use self::stepping::Stepping;
 use crate::{EmitOptions, SpirvVersion, codes};
@@ -106,6 +109,7 @@ struct Writer<'a> {
 
     plain_types: SideTable<Type, Id>,
     forked_types: FxHashMap<(Type, Form), Id>,
+    forward_pointers: ForwardPointers,
     constant_ids: SideTable<Constant, Id>,
     global_ids: SideTable<GlobalId, Id>,
     function_ids: SideTable<FunctionId, Id>,
@@ -140,6 +144,7 @@ impl<'a> Writer<'a> {
             global_count: 0,
             plain_types: SideTable::with_len(last_type.index() + 1),
             forked_types: FxHashMap::default(),
+            forward_pointers: ForwardPointers::default(),
             constant_ids: SideTable::with_len(module.constants.handles().len()),
             global_ids: SideTable::with_len(module.globals.len()),
             function_ids: SideTable::with_len(module.functions.len()),
@@ -188,7 +193,10 @@ impl<'a> Writer<'a> {
         for &(set, id) in &self.imports {
             all.inst_with_string(Op::ExtInstImport, &[id], set, &[]);
         }
-        all.inst(Op::MemoryModel, &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32], &[]);
+        let has_references = self.requirements.has(spirv::Capability::PhysicalStorageBufferAddresses);
+        let addressing =
+            if has_references { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        all.inst(Op::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32], &[]);
         rest.into_iter().for_each(|section| all.append(section));
         all.into_words()
     }

@@ -32,12 +32,14 @@ fn stored_only(module: &Module) -> Contents {
         return Contents::empty();
     }
     let functions = module.reachable_functions();
-    let (mut stored, mut computed) = (Contents::empty(), Contents::empty());
+    let referents = module.globals.values().filter(|global| global.space == Space::Device);
+    let (mut stored, mut computed) =
+        (referents.map(|global| narrow(global.ty())).collect::<Contents>(), Contents::empty());
     for global in module.used_globals(&functions).into_iter().map(|id| &module.globals[id]) {
         stored |= narrow(global.ty());
         computed |= match global.space {
             Space::Input | Space::Output => narrow(global.ty()) & Contents::INT8,
-            Space::Uniform | Space::Buffer | Space::PushConstant => Contents::empty(),
+            Space::Uniform | Space::Buffer | Space::Device | Space::PushConstant => Contents::empty(),
             _ => narrow(global.ty()),
         };
     }

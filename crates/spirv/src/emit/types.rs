@@ -19,7 +19,10 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn ty(&mut self, ty: Type) -> Id {
         if self.plain_types[ty] == 0 {
-            self.plain_types[ty] = self.declare_type(ty, Form::PLAIN);
+            self.completing_pointers(|this| {
+                this.plain_types[ty] = this.declare_type(ty, Form::PLAIN);
+                this.plain_types[ty]
+            });
         }
         self.plain_types[ty]
     }
@@ -31,9 +34,11 @@ impl Writer<'_> {
         if let Some(&id) = self.forked_types.get(&(ty, form)) {
             return id;
         }
-        let id = self.declare_type(ty, form);
-        self.forked_types.insert((ty, form), id);
-        id
+        self.completing_pointers(|this| {
+            let id = this.declare_type(ty, form);
+            this.forked_types.insert((ty, form), id);
+            id
+        })
     }
 
     pub(super) fn pointer_type(&mut self, space: Space, pointee: Type, form: Form) -> Id {
@@ -66,6 +71,7 @@ impl Writer<'_> {
             Space::Output => StorageClass::Output,
             Space::Buffer if self.since(SpirvVersion::V1_3) => StorageClass::StorageBuffer,
             Space::Uniform | Space::Buffer => StorageClass::Uniform,
+            Space::Device => StorageClass::PhysicalStorageBuffer,
             Space::PushConstant => StorageClass::PushConstant,
             Space::Shared => StorageClass::Workgroup,
             Space::TaskPayload => self.task_payload_class(),
@@ -103,6 +109,7 @@ impl Writer<'_> {
             TypeKind::Image(image) | TypeKind::SampledImage(image) => self.image_type(image),
             TypeKind::Ray(ray) => self.ray_type(ray),
             TypeKind::Sampler { .. } => self.intern(Op::TypeSampler, None, &[]),
+            TypeKind::Reference(referent) => self.reference_type(referent),
             TypeKind::Pointer(space, pointee) => self.pointer_type(space, pointee, form),
         }
     }

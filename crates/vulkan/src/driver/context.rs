@@ -45,7 +45,8 @@ impl Context {
             device: device.clone(),
             physical_device: adapter.raw,
             debug_settings: Default::default(),
-            buffer_device_address: false,
+            // Every device of Vulkan 1.3 has it.
+            buffer_device_address: true,
             allocation_sizes: Default::default(),
         });
         let allocator = allocator.map_err(|error| {

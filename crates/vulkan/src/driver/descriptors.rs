@@ -29,19 +29,33 @@ impl Descriptors {
         let computes = point == vk::PipelineBindPoint::COMPUTE;
         let stages = if computes { vk::ShaderStageFlags::COMPUTE } else { vk::ShaderStageFlags::ALL_GRAPHICS };
         let set_layouts = set_layouts(scope, resources, stages)?;
-        let layout = push_constants(scope, &set_layouts, &resources.push_constants, stages)?;
+        let mut constants = resources.push_constants.clone();
+        constants.resize(resources.push_constants_size(), 0);
+        let layout = pipeline_layout(scope, &set_layouts, constants.len(), stages)?;
         let mut descriptors = Self { layout, input_attachments: BTreeMap::new() };
-        if resources.slots.is_empty() {
-            return Ok(descriptors);
-        }
-        let sets = allocate_sets(scope, resources, &set_layouts)?;
+        let sets = if resources.slots.is_empty() { Vec::new() } else { allocate_sets(scope, resources, &set_layouts)? };
         for (&slot, resource) in &resources.slots {
             let mut upload = Upload { scope, written: resource.is_writable().then_some(Written::Resource(slot)) };
             let descriptor = upload.resource(resource, &mut descriptors.input_attachments)?;
+            if let Descriptor::Buffer(buffer) = descriptor {
+                for (&offset, _) in resources.addresses.iter().filter(|&(_, &source)| source == slot) {
+                    let info = vk::BufferDeviceAddressInfo::default().buffer(buffer);
+                    // SAFETY: it is a storage buffer, and those are made to have addresses.
+                    let address = unsafe { scope.device.get_buffer_device_address(&info) }.to_ne_bytes();
+                    constants[offset..][..address.len()].copy_from_slice(&address);
+                }
+            }
             write(scope, sets[slot.set as usize], slot, resource.descriptor_type(), descriptor);
         }
-        // SAFETY: the sets were made from the layout's set layouts.
-        unsafe { scope.device.cmd_bind_descriptor_sets(scope.commands, point, layout, 0, &sets, &[]) };
+        // SAFETY: the sets were made from the layout's set layouts, and the constants are whole words that fill its range.
+        unsafe {
+            if !sets.is_empty() {
+                scope.device.cmd_bind_descriptor_sets(scope.commands, point, layout, 0, &sets, &[]);
+            }
+            if !constants.is_empty() {
+                scope.device.cmd_push_constants(scope.commands, layout, stages, 0, &constants);
+            }
+        }
         Ok(descriptors)
     }
 }
@@ -80,25 +94,18 @@ fn set_layouts(
     sets.iter().map(layout).collect()
 }
 
-/// Makes the pipeline layout and pushes the constants through it.
-fn push_constants(
+/// With `size` bytes of push constants.
+fn pipeline_layout(
     scope: &mut Scope<'_>,
     set_layouts: &[vk::DescriptorSetLayout],
-    bytes: &[u8],
+    size: usize,
     stages: vk::ShaderStageFlags,
 ) -> Result<vk::PipelineLayout> {
-    let size = bytes.len();
     ensure!(size <= scope.limits().max_push_constants_size as usize, Unsupported, "{size} bytes of push constants");
     let range = (size > 0).then(|| vk::PushConstantRange::default().stage_flags(stages).size(size as u32));
     let info = vk::PipelineLayoutCreateInfo::default().set_layouts(set_layouts).push_constant_ranges(range.as_slice());
-    // SAFETY: the constants are whole words within the limit, and fill the range.
-    unsafe {
-        let layout = create!(scope, create_pipeline_layout, destroy_pipeline_layout, &info)?;
-        if range.is_some() {
-            scope.device.cmd_push_constants(scope.commands, layout, stages, 0, bytes);
-        }
-        Ok(layout)
-    }
+    // SAFETY: the range is of whole words, and within the limit.
+    unsafe { create!(scope, create_pipeline_layout, destroy_pipeline_layout, &info) }
 }
 
 fn allocate_sets(
@@ -156,7 +163,7 @@ impl Upload<'_, '_> {
             )?),
             Resource::StorageBuffer(bytes) => Descriptor::Buffer(self.buffer(
                 bytes,
-                BufferUse::STORAGE_BUFFER,
+                BufferUse::STORAGE_BUFFER | BufferUse::SHADER_DEVICE_ADDRESS,
                 limits.max_storage_buffer_range as _,
             )?),
             Resource::UniformTexelBuffer(format, bytes) => {

@@ -98,6 +98,8 @@ impl Resource {
 pub struct Resources {
     pub(crate) slots: BTreeMap<Slot, Resource>,
     pub(crate) push_constants: Vec<u8>,
+    /// Which storage buffer's address goes at each offset in the push constants.
+    pub(crate) addresses: BTreeMap<usize, Slot>,
 }
 
 impl Resources {
@@ -118,7 +120,24 @@ impl Resources {
         self
     }
 
+    /// Puts the device address of the storage buffer in `slot` in the push constants, for a buffer reference. It takes
+    /// the eight bytes from `offset`, a multiple of 8, and the push constants grow to hold them.
+    pub fn push_address(mut self, offset: u16, slot: impl Into<Slot>) -> Self {
+        self.addresses.insert(offset.into(), slot.into());
+        self
+    }
+
+    pub(crate) fn push_constants_size(&self) -> usize {
+        let last = self.addresses.keys().next_back();
+        last.map_or(0, |offset| offset + size_of::<vk::DeviceAddress>()).max(self.push_constants.len())
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        for (offset, slot) in &self.addresses {
+            ensure!(offset.is_multiple_of(8), InvalidJob, "an address is pushed at {offset}, not at a multiple of 8");
+            let is_buffer = matches!(self.slots.get(slot), Some(Resource::StorageBuffer(_)));
+            ensure!(is_buffer, InvalidJob, "{slot} has no address, since it is not a storage buffer");
+        }
         for (&slot, resource) in self.slots.iter().filter(|(slot, _)| slot.element > 0) {
             let before = self.slots.get(&Slot { element: slot.element - 1, ..slot });
             let follows = before.is_some_and(|before| before.descriptor_type() == resource.descriptor_type());

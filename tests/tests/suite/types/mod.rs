@@ -2,6 +2,7 @@
 
 mod descriptors;
 mod layouts;
+mod references;
 mod widths;
 
 use std::fs;

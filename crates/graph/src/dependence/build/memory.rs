@@ -138,7 +138,7 @@ impl Walker<'_, '_> {
         if cells.is_empty() || !is_followed || is_unpredictable(self.module, self.function, inst) {
             self.stage.graph.roots.push(node);
             self.node(node).subject =
-                target.places.first().filter(|_| space == Some(Space::Buffer)).map(|&it| Subject::Written(it));
+                target.places.first().filter(|_| space.is_some_and(Space::is_storage)).map(|&it| Subject::Written(it));
         }
     }
 
@@ -164,7 +164,7 @@ impl Walker<'_, '_> {
     fn writes(&mut self, node: NodeId, place: Place) {
         let cell = self.stage.cell(place, false);
         self.edge(node, cell, Edge::Value(0));
-        if matches!(place.space(self.module), Space::Buffer | Space::Handle) {
+        if matches!(place.space(self.module), Space::Buffer | Space::Device | Space::Handle) {
             self.node(node).subject = Some(Subject::Written(place));
         }
     }

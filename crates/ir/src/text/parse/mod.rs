@@ -1,4 +1,5 @@
-//! A recursive-descent parser that stops at the first error. All but functions are declared before they are used.
+//! A recursive-descent parser that stops at the first error. All but functions and what references refer
+//! to are declared before they are used.
 
 mod cursor;
 mod function;
@@ -12,8 +13,8 @@ use seedance_source::{Arena, Name, Names, Span};
 
 use super::spelling::{flag_named, numbered, unquote};
 use crate::{
-    Block, ConstantKind, Decorations, Function, FunctionId, Global, Member, Mode, Module, Packing, Qualities, Space,
-    Stage, StructType, Type, Value,
+    Block, ConstantKind, Decorations, Function, FunctionId, Global, GlobalId, Member, Mode, Module, Packing, Qualities,
+    Space, Stage, StructType, Type, Value,
 };
 
 pub fn parse(text: &str) -> Result<Module, ParseError> {
@@ -23,6 +24,7 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
         has_entry: false,
         symbols: FxHashMap::default(),
         first_mentions: Arena::default(),
+        awaited: Vec::new(),
         function: Function::default(),
         locals: FxHashMap::default(),
         nesting: 0,
@@ -46,6 +48,8 @@ struct Parser<'a> {
     has_entry: bool,
     symbols: FxHashMap<&'a str, Meaning>,
     first_mentions: Arena<FunctionId, Token<'a>>,
+    /// The globals that a reference type has named before their declaration.
+    awaited: Vec<(Token<'a>, GlobalId)>,
     /// The function being read, and its values with the blocks that define them.
     function: Function,
     locals: FxHashMap<&'a str, (Value, Block)>,
@@ -61,7 +65,7 @@ impl<'a> Parser<'a> {
             "block" => self.declare('!', |parser, name| parser.structure(name, true)),
             "spec" => self.declare('$', Self::specializable),
             "const" => self.declare('$', |parser, _| parser.named_constant()),
-            "global" => self.declare('@', Self::global),
+            "global" => self.global_declaration(),
             "keep" => self.separated(Self::shared_value).map(|kept| self.module.kept.extend(kept)),
             "entry" if !self.has_entry => self.entry(),
             "func" => self.function(),
@@ -72,6 +76,9 @@ impl<'a> Parser<'a> {
     fn finish(self) -> Parsed<Module> {
         if let Some((id, _)) = self.module.functions.iter().find(|(_, function)| !function.has_body()) {
             return Err(self.undefined(self.first_mentions[id]));
+        }
+        if let Some(&(symbol, _)) = self.awaited.first() {
+            return Err(self.undefined(symbol));
         }
         if self.has_entry { Ok(self.module) } else { Err(self.cursor.expected(self.cursor.next, "`entry`")) }
     }
@@ -211,7 +218,35 @@ impl<'a> Parser<'a> {
         Ok(Meaning::Value(constant.into()))
     }
 
-    fn global(&mut self, name: Option<Name>) -> Parsed<Meaning> {
+    /// The global in `reference<…>`, which may be declared later.
+    fn referent(&mut self) -> Parsed<GlobalId> {
+        let symbol = self.symbol('@')?;
+        match self.symbols.get(symbol.text) {
+            Some(Meaning::Value(value)) => value.as_global().ok_or_else(|| self.cursor.expected(symbol, "a global")),
+            Some(_) => Err(self.cursor.expected(symbol, "a global")),
+            None => {
+                let stand_in = Global::new(&mut self.module.types, None, Space::Device, Type::U32, Span::NONE);
+                let id = self.module.globals.push(stand_in);
+                self.symbols.insert(symbol.text, Meaning::Value(id.into()));
+                self.awaited.push((symbol, id));
+                Ok(id)
+            }
+        }
+    }
+
+    fn global_declaration(&mut self) -> Parsed<()> {
+        let Some(position) = self.awaited.iter().position(|(symbol, _)| symbol.text == self.cursor.next.text) else {
+            return self.declare('@', |this, name| {
+                this.global(name).map(|it| Meaning::Value(this.module.globals.push(it).into()))
+            });
+        };
+        let ((_, id), symbol) = (self.awaited.remove(position), self.cursor.take());
+        let name = self.name_of(symbol)?;
+        self.module.globals[id] = self.global(name)?;
+        Ok(())
+    }
+
+    fn global(&mut self, name: Option<Name>) -> Parsed<Global> {
         let (space, ty) = (self.after(":", Self::space)?, self.ty()?);
         let mut global = Global::new(&mut self.module.types, name, space, ty, Span::NONE);
         global.initializer = self.optional("=", |this| this.constant_of(ty))?;
@@ -223,7 +258,7 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
-        Ok(Meaning::Value(self.module.globals.push(global).into()))
+        Ok(global)
     }
 
     fn space(&mut self) -> Parsed<Space> {

@@ -32,6 +32,7 @@ impl Parser<'_> {
             ("vector" | "matrix" | "array" | "ptr" | "image" | "sampled_image", _) => {
                 self.nested(|this| this.enclosed("<", ">", |this| this.type_parameters(token.text)))?
             }
+            ("reference", _) => TypeKind::Reference(self.enclosed("<", ">", Self::referent)?),
             ("sampler", _) => TypeKind::Sampler { shadow: false },
             ("shadow_sampler", _) => TypeKind::Sampler { shadow: true },
             (word, _) if word.starts_with('!') => return Err(self.undefined(token)),

@@ -3,18 +3,24 @@
 mod function;
 mod terms;
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_source::Name;
 
 use super::spelling::{Quoted, flag_words, numbered};
-use crate::{Constant, Decorations, FunctionId, GlobalId, Inst, Module, Type, Value};
+use crate::{Constant, Decorations, FunctionId, GlobalId, Inst, Module, Space, Type, Value};
 
 pub fn print(module: &Module) -> String {
     let functions = module.reachable_functions();
     let mut printer = Printer::new(module);
-    let globals: String = module.used_globals(&functions).into_iter().map(|global| printer.global(global)).collect();
+    let variables = module.used_globals(&functions).into_iter().filter(|&id| module.globals[id].space != Space::Device);
+    let mut globals: String = variables.map(|global| printer.global(global)).collect();
     let entry = printer.kept() + &printer.entry();
     let functions: Vec<_> = functions.into_iter().map(|function| printer.function(function)).collect();
+    while let Some(referent) = printer.referents.pop_front() {
+        globals += &printer.global(referent);
+    }
     let mut sections = vec![printer.declarations, globals, entry];
     sections.extend(functions);
     sections.retain(|section| !section.is_empty());
@@ -59,12 +65,14 @@ struct Printer<'a> {
     symbols: FxHashMap<Item, String>,
     /// How many symbols have each sigil and name.
     namesakes: FxHashMap<(char, Option<Name>), u32>,
+    /// The globals in device memory that have been mentioned and are yet to be declared.
+    referents: VecDeque<GlobalId>,
 }
 
 impl<'a> Printer<'a> {
     fn new(module: &'a Module) -> Self {
-        let (declarations, declared, symbols, namesakes) = Default::default();
-        Self { module, declarations, declared, symbols, namesakes }
+        let (declarations, declared, symbols, namesakes, referents) = Default::default();
+        Self { module, declarations, declared, symbols, namesakes, referents }
     }
 
     fn name(&self, name: Name) -> Quoted<'a> {
@@ -87,6 +95,9 @@ impl<'a> Printer<'a> {
     }
 
     fn global_symbol(&mut self, global: GlobalId) -> String {
+        if self.module.globals[global].space == Space::Device && !self.symbols.contains_key(&Item::Global(global)) {
+            self.referents.push_back(global);
+        }
         self.symbol(Item::Global(global), '@', self.module.globals[global].name)
     }
 

@@ -25,6 +25,7 @@ impl Printer<'_> {
             TypeKind::SampledImage(image) => format!("sampled_image<{}>", image_parameters(image)),
             TypeKind::Ray(ray) => ray.name().to_owned(),
             TypeKind::Sampler { shadow } => if shadow { "shadow_sampler" } else { "sampler" }.to_owned(),
+            TypeKind::Reference(referent) => format!("reference<{}>", self.global_symbol(referent)),
             TypeKind::Pointer(space, pointee) => format!("ptr<{}, {}>", space.name(), self.ty(pointee)),
         }
     }

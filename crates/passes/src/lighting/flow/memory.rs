@@ -44,6 +44,9 @@ impl Place {
                     path: Path::from_slice(&[set.or(Some(0)), binding]),
                 };
             }
+            (ValueKind::Global(global), _) if module.globals[global].space == Space::Device => {
+                return Self { root: Root::Anywhere(Space::Device), path: Path::new() };
+            }
             (ValueKind::Global(global), _) => Root::Global(global),
             (_, Some(Op::Variable(_))) => Root::Variable(base),
             _ => {

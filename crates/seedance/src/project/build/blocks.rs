@@ -37,7 +37,7 @@ fn shared_blocks<'a>(a: &'a Reflection, b: &'a Reflection) -> impl Iterator<Item
 /// The first pair, since those after it usually follow from it. An array may be shorter in one stage.
 fn differing_members([a, b]: [&Struct; 2]) -> Option<[&Member; 2]> {
     let shape = |member: &Member| {
-        let base = Some(member.ty.base).filter(|base| !matches!(base, BaseType::Struct(_)));
+        let base = Some(member.ty.base).filter(|base| !matches!(base, BaseType::Struct(_) | BaseType::Reference(_)));
         let size = member.ty.array.first().map_or(member.size, |outer| outer.stride);
         (member.offset, base, size)
     };

@@ -1,11 +1,16 @@
-//! `-finvert-y`: negates the y of the position that a vertex, tessellation evaluation or geometry shader puts out.
+//! `-finvert-y`: negates the y of the position that a vertex, tessellation evaluation, geometry or mesh shader
+//! puts out.
 //!
 //! That is done at the last moment, when the entry point returns or a vertex is emitted. The shader can therefore
 //! write the position in parts, and it reads back what it wrote.
+//! A mesh shader has no such moment, so there it is done at each access.
 
 use seedance_ir::{
-    Block, Builder, BuiltIn, Decorations, Function, GlobalId, Math, Module, Op, Space, Stage, Terminator, Values,
+    Block, Builder, BuiltIn, Decorations, Function, GlobalId, Math, Module, Op, Space, Stage, Terminator, Type, Value,
+    Values,
 };
+
+use crate::support::{ValueMap, append, path, rebuild};
 
 const Y: u32 = 1;
 
@@ -13,6 +18,7 @@ pub fn invert_y(module: &mut Module) {
     let (hands_over, functions) = match module.entry.stage {
         Stage::Vertex | Stage::TessEvaluation => (Op::Exit(Terminator::Return), vec![module.entry.function]),
         Stage::Geometry => (Op::EmitVertex, module.reachable_functions()),
+        Stage::Mesh => return at_each_access(module),
         _ => return,
     };
     let Some(position) = Position::find(module) else { return };
@@ -31,6 +37,42 @@ pub fn invert_y(module: &mut Module) {
             }
         });
     }
+}
+
+fn at_each_access(module: &mut Module) {
+    for id in module.reachable_functions() {
+        module.edit(id, |module, function| {
+            let mut map = ValueMap::default();
+            rebuild(module, function, |builder, inst| {
+                map.apply(builder.function, inst);
+                builder.span = builder.function[inst].span;
+                let op = builder.function[inst].op;
+                let signs =
+                    matches!(op, Op::Load | Op::Store).then(|| signs_at(builder, builder.function.args(inst)[0]));
+                let Some(signs) = signs.flatten() else { return append(builder, inst) };
+                if op == Op::Store {
+                    let inverted = builder.math(Math::Mul, &[builder.function.args(inst)[1], signs]);
+                    builder.function.args_mut(inst)[1] = inverted;
+                    append(builder, inst);
+                } else {
+                    let stored = builder.load(builder.function.args(inst)[0]);
+                    map.insert(builder.function.result(inst), builder.math(Math::Mul, &[stored, signs]));
+                }
+            });
+            map.apply_everywhere(function);
+        });
+    }
+}
+
+/// What to multiply by, if `pointer` is to the position of a mesh's vertex or to a component of that.
+fn signs_at(builder: &mut Builder<'_>, pointer: Value) -> Option<Value> {
+    let (module, indices) = (&*builder.module, path::to(builder.function, pointer));
+    let block = module.types.innermost(module.globals[builder.function.root(pointer).as_global()?].ty());
+    let member = module.types.as_struct(block)?.members.get(module.integer_of(*indices.get(1)?)? as usize)?;
+    member.decorations.built_in.filter(|&built_in| built_in == BuiltIn::Position)?;
+    let (ty, parts) = (member.ty, [1.0, -1.0, 1.0, 1.0].map(|sign| builder.filled(Type::F32, sign)));
+    let signs = builder.construct(ty, &parts);
+    Some(indices.get(2).map_or(signs, |&lane| builder.value(Op::ExtractDynamic, &[signs, lane], Type::F32)))
 }
 
 fn all_blocks(function: &Function) -> Vec<Block> {

@@ -27,7 +27,7 @@ mod output;
 pub use device::{Device, DeviceBuilder, Preference};
 pub use error::Error;
 pub use job::{
-    Compare, Dispatch, Draw, Filter, Format, Image, Job, Numeric, Resource, Resources, Sampler, Shader, Shape, Slot,
-    Topology, VertexBuffer, Wrap,
+    Compare, Dispatch, Draw, Filter, Format, Geometry, Image, Instance, Job, Numeric, Resource, Resources, Sampler,
+    Shader, Shape, Slot, Topology, VertexBuffer, Wrap,
 };
 pub use output::{Output, Timing};

@@ -7,4 +7,5 @@ mod language;
 mod library;
 mod lighting;
 mod operations;
+mod rays_and_meshes;
 mod types;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ash::vk;
 
 use super::memory::{DeviceImage, LAYOUT, Source};
+use super::scene;
 use super::scope::{Scope, create};
 use crate::error::{Result, ensure, failed};
 use crate::output::Written;
@@ -21,13 +22,14 @@ enum Descriptor {
     Buffer(vk::Buffer),
     TexelBuffer(vk::BufferView),
     Image(vk::ImageView, vk::Sampler),
+    Scene(vk::AccelerationStructureKHR),
 }
 
 impl Descriptors {
-    pub(super) fn bind(scope: &mut Scope<'_>, resources: &Resources, point: vk::PipelineBindPoint) -> Result<Self> {
+    pub(super) fn bind(scope: &mut Scope<'_>, resources: &Resources, stages: vk::ShaderStageFlags) -> Result<Self> {
         resources.check()?;
-        let computes = point == vk::PipelineBindPoint::COMPUTE;
-        let stages = if computes { vk::ShaderStageFlags::COMPUTE } else { vk::ShaderStageFlags::ALL_GRAPHICS };
+        let computes = stages == vk::ShaderStageFlags::COMPUTE;
+        let point = if computes { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
         let set_layouts = set_layouts(scope, resources, stages)?;
         let mut constants = resources.push_constants.clone();
         constants.resize(resources.push_constants_size(), 0);
@@ -69,6 +71,9 @@ fn set_layouts(
     let mut sets: Vec<Vec<vk::DescriptorSetLayoutBinding<'_>>> = Vec::new();
     for (slot, resource) in &resources.slots {
         ensure!(slot.set < scope.limits().max_bound_descriptor_sets, Unsupported, "descriptor set {}", slot.set);
+        if matches!(resource, Resource::AccelerationStructure(_)) {
+            scene::check_support(scope)?;
+        }
         let is_input = matches!(resource, Resource::InputAttachment(..));
         let stages = if is_input { stages & vk::ShaderStageFlags::FRAGMENT } else { stages };
         ensure!(!stages.is_empty(), InvalidJob, "a dispatch has an input attachment at {slot}");
@@ -136,6 +141,11 @@ fn write(scope: &Scope<'_>, set: vk::DescriptorSet, slot: Slot, ty: vk::Descript
         Descriptor::Buffer(buffer) => {
             update(write.buffer_info(&[vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }]))
         }
+        Descriptor::Scene(scene) => {
+            let scenes = [scene];
+            let mut next = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
+            update(write.descriptor_count(1).push_next(&mut next))
+        }
         Descriptor::TexelBuffer(view) => update(write.texel_buffer_view(&[view])),
         Descriptor::Image(image_view, sampler) => {
             update(write.image_info(&[vk::DescriptorImageInfo { sampler, image_view, image_layout: LAYOUT }]))
@@ -179,6 +189,7 @@ impl Upload<'_, '_> {
             Resource::Texture(image) => alone(self.image(image, ImageUse::SAMPLED)?),
             Resource::Sampler(sampler) => Descriptor::Image(vk::ImageView::null(), self.sampler(*sampler, false)?),
             Resource::StorageImage(image) => alone(self.image(image, ImageUse::STORAGE)?),
+            Resource::AccelerationStructure(instances) => Descriptor::Scene(scene::build(self.scope, instances)?),
             Resource::InputAttachment(index, image) => {
                 let image = self.image(image, ImageUse::INPUT_ATTACHMENT)?;
                 ensure!(inputs.insert(*index, image).is_none(), InvalidJob, "two input attachments have index {index}");

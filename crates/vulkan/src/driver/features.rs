@@ -93,6 +93,7 @@ impl Features<'_> {
         if !self.knows_newest() {
             return;
         }
+        self.add_meshes_and_rays();
         self.add::<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>(khr::cooperative_matrix::NAME);
         self.add::<vk::PhysicalDeviceShaderExpectAssumeFeaturesKHR>(khr::shader_expect_assume::NAME);
         self.add::<vk::PhysicalDeviceShaderFloatControls2FeaturesKHR>(khr::shader_float_controls2::NAME);
@@ -103,6 +104,16 @@ impl Features<'_> {
 
     fn knows_newest(&self) -> bool {
         self.instance.layer_version.is_none_or(|version| version >= NEWEST_EXTENSIONS)
+    }
+
+    fn add_meshes_and_rays(&mut self) {
+        if self.enable(ext::mesh_shader::NAME) {
+            let meshes = self.query::<vk::PhysicalDeviceMeshShaderFeaturesEXT>();
+            self.chain.push(Box::new(meshes.primitive_fragment_shading_rate_mesh_shader(false)));
+        }
+        self.enable(khr::deferred_host_operations::NAME);
+        self.add::<vk::PhysicalDeviceAccelerationStructureFeaturesKHR>(khr::acceleration_structure::NAME);
+        self.add::<vk::PhysicalDeviceRayQueryFeaturesKHR>(khr::ray_query::NAME);
     }
 
     /// Enables an extension if it is offered, and says whether it was.

@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::descriptors::Descriptors;
+use super::meshes::MeshLaunch;
 use super::pipeline::{self, Stage};
 use super::render_pass::RenderPass;
 use super::scope::Scope;
@@ -13,16 +14,18 @@ pub(super) struct DrawCall {
     pass: RenderPass,
     vertices: u32,
     instances: u32,
+    meshes: Option<MeshLaunch>,
 }
 
 impl DrawCall {
     pub(super) fn prepare(scope: &mut Scope<'_>, draw: &Draw, resources: &Resources) -> Result<Self> {
         draw.check()?;
-        let descriptors = Descriptors::bind(scope, resources, vk::PipelineBindPoint::GRAPHICS)?;
+        let meshes = draw.groups.map(|groups| MeshLaunch::new(scope, groups)).transpose()?;
+        let descriptors = Descriptors::bind(scope, resources, draw.visibility())?;
         let pass = RenderPass::new(scope, draw, &descriptors.input_attachments)?;
         let input = VertexInput::bind(scope, draw)?;
         bind_pipeline(scope, draw, &input, &pass, descriptors.layout)?;
-        Ok(Self { pass, vertices: draw.vertices, instances: draw.instances })
+        Ok(Self { pass, vertices: draw.vertices, instances: draw.instances, meshes })
     }
 
     pub(super) fn record(&self, scope: &Scope<'_>) {
@@ -30,7 +33,10 @@ impl DrawCall {
         // SAFETY: the bound pipeline was made for this pass, and the vertex buffers hold enough records.
         unsafe {
             device.cmd_begin_render_pass(commands, &self.pass.begin_info(), vk::SubpassContents::INLINE);
-            device.cmd_draw(commands, self.vertices, self.instances, 0, 0);
+            match &self.meshes {
+                Some(meshes) => meshes.record(commands),
+                None => device.cmd_draw(commands, self.vertices, self.instances, 0, 0),
+            }
             device.cmd_end_render_pass(commands);
         }
     }

@@ -207,7 +207,12 @@ impl Scope<'_> {
         Ok(buffer)
     }
 
-    fn buffer(&mut self, size: usize, usage: vk::BufferUsageFlags, location: MemoryLocation) -> Result<Buffer> {
+    pub(super) fn buffer(
+        &mut self,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+        location: MemoryLocation,
+    ) -> Result<Buffer> {
         ensure!(size > 0, InvalidJob, "a buffer is empty");
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);

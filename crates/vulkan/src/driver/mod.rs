@@ -11,8 +11,10 @@ mod features;
 mod graphics;
 mod instance;
 mod memory;
+mod meshes;
 mod pipeline;
 mod render_pass;
+mod scene;
 mod scope;
 mod timestamps;
 
@@ -68,7 +70,7 @@ impl Work {
         let groups = dispatch.groups;
         let within = groups.iter().zip(scope.limits().max_compute_work_group_count).all(|(&count, most)| count <= most);
         ensure!(within, Unsupported, "{groups:?} workgroups");
-        let descriptors = Descriptors::bind(scope, resources, vk::PipelineBindPoint::COMPUTE)?;
+        let descriptors = Descriptors::bind(scope, resources, vk::ShaderStageFlags::COMPUTE)?;
         pipeline::bind_compute(scope, &dispatch.shader, descriptors.layout)?;
         Ok(Self::Dispatch(groups))
     }

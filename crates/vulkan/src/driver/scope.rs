@@ -1,5 +1,7 @@
 //! The objects and the command buffer of one job, destroyed together however the job ends.
 
+use std::ffi::CStr;
+
 use ash::prelude::VkResult;
 use ash::vk;
 use gpu_allocator::vulkan::Allocation;
@@ -95,6 +97,17 @@ impl<'a> Scope<'a> {
         // SAFETY: only `Objects::destroy` calls this, once, and after those of the objects made later.
         self.objects.destructors.push(Box::new(move |device| unsafe { destroy(device, handle, None) }));
         handle
+    }
+
+    /// Runs `destroy` once the device has finished, and before what was made earlier is destroyed.
+    pub(super) fn defer(&mut self, destroy: impl FnOnce() + Send + 'static) {
+        self.objects.destructors.push(Box::new(|_| destroy()));
+    }
+
+    /// Whether the device was opened with the extension that has this command.
+    pub(super) fn has_command(&self, name: &CStr) -> bool {
+        // SAFETY: the device is alive, and any name may be asked for.
+        unsafe { self.context.instance.raw.get_device_proc_addr(self.device.handle(), name.as_ptr()) }.is_some()
     }
 
     /// Orders all earlier commands before all later ones and before the host's reads.

@@ -101,6 +101,8 @@ pub struct Draw {
     pub(crate) topology: Topology,
     pub(crate) vertices: u32,
     pub(crate) instances: u32,
+    /// For a draw of meshes, the workgroups of its first stage.
+    pub(crate) groups: Option<[u32; 3]>,
     pub(crate) vertex_buffers: Vec<VertexBuffer>,
     pub(crate) colors: Vec<Target>,
     pub(crate) depth: Option<(Compare, Target)>,
@@ -109,8 +111,18 @@ pub struct Draw {
 impl Draw {
     /// One triangle on `[width, height]` pixels, with no targets yet.
     pub fn new(vertex: Shader, fragment: Shader, size: [u32; 2]) -> Self {
+        Self::starting_with((vk::ShaderStageFlags::VERTEX, vertex), fragment, size)
+    }
+
+    /// Launches `groups` workgroups of `mesh`, or of the [`task`](Self::task) shader if it is given one.
+    pub fn meshes(mesh: Shader, fragment: Shader, size: [u32; 2], groups: [u32; 3]) -> Self {
+        Self { groups: Some(groups), ..Self::starting_with((vk::ShaderStageFlags::MESH_EXT, mesh), fragment, size) }
+    }
+
+    fn starting_with(first: (vk::ShaderStageFlags, Shader), fragment: Shader, size: [u32; 2]) -> Self {
         Self {
-            stages: [(vk::ShaderStageFlags::VERTEX, vertex), (vk::ShaderStageFlags::FRAGMENT, fragment)].into(),
+            stages: [first, (vk::ShaderStageFlags::FRAGMENT, fragment)].into(),
+            groups: None,
             size,
             layers: 1,
             topology: Topology::Triangles,
@@ -131,6 +143,11 @@ impl Draw {
 
     pub fn geometry(mut self, geometry: Shader) -> Self {
         self.stages.insert(vk::ShaderStageFlags::GEOMETRY, geometry);
+        self
+    }
+
+    pub fn task(mut self, task: Shader) -> Self {
+        self.stages.insert(vk::ShaderStageFlags::TASK_EXT, task);
         self
     }
 
@@ -172,12 +189,24 @@ impl Draw {
         Self { depth: Some((test, Target { format: Format::Depth32Float, clear: [clear.into(); 4] })), ..self }
     }
 
+    /// The stages that may see its resources.
+    pub(crate) fn visibility(&self) -> vk::ShaderStageFlags {
+        use vk::ShaderStageFlags as Stages;
+        if self.groups.is_some() {
+            Stages::TASK_EXT | Stages::MESH_EXT | Stages::FRAGMENT
+        } else {
+            Stages::ALL_GRAPHICS
+        }
+    }
+
     pub(crate) fn target_shape(&self) -> Shape {
         Shape::D2Array { width: self.size[0], height: self.size[1], layers: self.layers }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         self.target_shape().check(1)?;
+        let is_one_kind = self.stages.keys().all(|&stage| self.visibility().contains(stage));
+        ensure!(is_one_kind, InvalidJob, "a draw has stages for both meshes and vertices");
         let tessellates = self.stages.contains_key(&vk::ShaderStageFlags::TESSELLATION_CONTROL);
         let patch_size = self.topology.patch_size();
         ensure!(tessellates == patch_size.is_some(), InvalidJob, "patches and tessellation shaders need each other");

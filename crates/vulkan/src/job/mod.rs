@@ -5,6 +5,7 @@ mod format;
 mod image;
 mod resource;
 mod sampler;
+mod scene;
 mod shader;
 
 pub(crate) use draw::Target;
@@ -13,6 +14,7 @@ pub use format::{Format, Numeric};
 pub use image::{Image, Shape};
 pub use resource::{Resource, Resources, Slot};
 pub use sampler::{Compare, Filter, Sampler, Wrap};
+pub use scene::{Geometry, Instance};
 pub use shader::Shader;
 
 /// Work for a device; made from a reference to either kind.

@@ -7,7 +7,7 @@ use ash::vk;
 use bytemuck::NoUninit;
 
 use crate::error::{Result, ensure};
-use crate::{Format, Image, Sampler};
+use crate::{Format, Image, Instance, Sampler};
 
 /// The place of one descriptor; made from `(set, binding)` or `(set, binding, element)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,6 +54,8 @@ pub enum Resource {
     StorageImage(Image),
     /// GLSL's `subpassInput` with its `input_attachment_index`: one 2D level of the draw's size.
     InputAttachment(u32, Image),
+    /// GLSL's `accelerationStructureEXT`, with at least one instance.
+    AccelerationStructure(Vec<Instance>),
 }
 
 impl Resource {
@@ -84,6 +86,7 @@ impl Resource {
             Self::Sampler(_) => vk::DescriptorType::SAMPLER,
             Self::StorageImage(_) => vk::DescriptorType::STORAGE_IMAGE,
             Self::InputAttachment(..) => vk::DescriptorType::INPUT_ATTACHMENT,
+            Self::AccelerationStructure(_) => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
         }
     }
 

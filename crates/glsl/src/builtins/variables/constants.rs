@@ -30,15 +30,18 @@ impl Group {
     }
 }
 
+/// Shaders mix the constants of these freely.
+const RAYS: &[Extension] = &[EXT_ray_tracing, EXT_ray_query, NV_ray_tracing, NV_displacement_micromap];
+
 #[rustfmt::skip]
 static GROUPS: &[Group] = &[
-    uints(&[EXT_ray_tracing, EXT_ray_query], &[
+    uints(RAYS, &[
         ("gl_RayFlagsNoneEXT", 0), ("gl_RayFlagsOpaqueEXT", 1), ("gl_RayFlagsNoOpaqueEXT", 2),
         ("gl_RayFlagsTerminateOnFirstHitEXT", 4), ("gl_RayFlagsSkipClosestHitShaderEXT", 8),
         ("gl_RayFlagsCullBackFacingTrianglesEXT", 16), ("gl_RayFlagsCullFrontFacingTrianglesEXT", 32),
         ("gl_RayFlagsCullOpaqueEXT", 64), ("gl_RayFlagsCullNoOpaqueEXT", 128),
     ]),
-    uints(&[NV_ray_tracing], &[
+    uints(RAYS, &[
         ("gl_RayFlagsNoneNV", 0), ("gl_RayFlagsOpaqueNV", 1), ("gl_RayFlagsNoOpaqueNV", 2),
         ("gl_RayFlagsTerminateOnFirstHitNV", 4), ("gl_RayFlagsSkipClosestHitShaderNV", 8),
         ("gl_RayFlagsCullBackFacingTrianglesNV", 16), ("gl_RayFlagsCullFrontFacingTrianglesNV", 32),
@@ -48,8 +51,8 @@ static GROUPS: &[Group] = &[
         .implying(Mode::PrimitiveCulling),
     uints(&[NV_linear_swept_spheres], &[("gl_RayFlagsSkipBuiltinPrimitivesNV", 256)]).implying(Mode::PrimitiveCulling),
     uints(&[EXT_opacity_micromap], &[("gl_RayFlagsForceOpacityMicromap2StateEXT", 1024)]).implying(Mode::MicromapFlags),
-    uints(&[EXT_ray_tracing], &[("gl_HitKindFrontFacingTriangleEXT", 0xFE), ("gl_HitKindBackFacingTriangleEXT", 0xFF)]),
-    uints(&[EXT_ray_query], &[
+    uints(RAYS, &[("gl_HitKindFrontFacingTriangleEXT", 0xFE), ("gl_HitKindBackFacingTriangleEXT", 0xFF)]),
+    uints(RAYS, &[
         ("gl_RayQueryCandidateIntersectionEXT", 0), ("gl_RayQueryCommittedIntersectionEXT", 1),
         ("gl_RayQueryCommittedIntersectionNoneEXT", 0), ("gl_RayQueryCommittedIntersectionTriangleEXT", 1),
         ("gl_RayQueryCommittedIntersectionGeneratedEXT", 2),

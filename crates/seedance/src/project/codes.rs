@@ -45,10 +45,10 @@ seedance_source::codes! {
     /// Call it `post-blur`.
     BAD_PIPELINE_NAME = "E0023";
 
-    /// A pipeline has no variant, or more than 65,536.
+    /// There is no pipeline to build, or a pipeline has no variant or more than 65,536.
     ///
-    /// Its variants are every combination of the values under `variants`, without those that `exclude` matches. The
-    /// limit applies before `exclude` does.
+    /// A pipeline's variants are every combination of the values under `variants`, without those that `exclude`
+    /// matches. The limit applies before `exclude` does.
     ///
     /// ```toml
     /// [pipeline.lit.variants]

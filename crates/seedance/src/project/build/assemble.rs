@@ -179,7 +179,11 @@ impl<'a> Assembly<'a> {
             }
             BuildError::Layout(
                 error @ (LayoutError::CannotBeDynamic(it) | LayoutError::UnknownCount(it) | LayoutError::TooLarge(it)),
-            ) => (error.to_string(), vec![(it, "declared here".to_owned())]),
+            ) => {
+                // The label names the variant better than its indices do.
+                let message = error.to_string().replace(&it.to_string(), &format!("`{}`", it.name));
+                (message, vec![(it, "declared here".to_owned())])
+            }
             error => (error.to_string(), Vec::new()),
         };
         let mut report = self.context.manifest.report(&codes::LAYOUT_CONFLICT.at(pipeline.name.span, message)).0;

@@ -25,12 +25,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, thread};
 
+use seedance_source::Span;
+
 pub use self::report::{Build, Output, Statistics};
 pub use self::shard::Shard;
 use self::sources::Sources;
 use super::cache::{Entry, with_inputs};
 use super::digest::Digest;
-use super::{Cache, Manifest, Pipeline, Snapshot, Variant, Verdicts, parallel};
+use super::{Cache, Manifest, Pipeline, Snapshot, Variant, Verdicts, codes, parallel};
 use crate::{Compiler, Diagnostic};
 
 /// Builds manifests. The blobs are the same on any machine, in any folder and with any number of threads.
@@ -115,6 +117,10 @@ impl Builder {
 
     /// Gives no output for a pipeline that is as `earlier` has it, and brings that up to date.
     pub(super) fn build_again(&self, manifest: &Manifest, earlier: &mut Outcomes) -> Build {
+        if manifest.pipelines().is_empty() {
+            let error = codes::VARIANT_COUNT.at(Span::NONE, format!("`{}` has no pipeline", manifest.path().display()));
+            return Build::failed(vec![manifest.report(&error.help("add a `[pipeline.NAME]` with `stages`"))]);
+        }
         let threads = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let snapshot = Arc::new(Snapshot::new(manifest.root()));
         let context = Context { builder: self, manifest, threads, snapshot, verdicts: Arc::default() };

@@ -72,6 +72,13 @@ fn a_conflict_between_variants_shows_both_declarations() {
 }
 
 #[test]
+fn a_texture_cannot_be_dynamic() {
+    let (error, texts) = only(Project::new().edit("Seedance.toml", "Frame", "cascades"));
+    assert!(error.message().starts_with("`cascades` cannot have a dynamic offset"), "{error}");
+    assert_eq!(texts, ["cascades"]);
+}
+
+#[test]
 fn a_member_that_stages_see_differently_is_a_warning() {
     let project = Project::new();
     let declare = |members: &str| {

@@ -47,7 +47,10 @@ fn the_last_good_blob_outlasts_errors() {
     assert_eq!(reloaded(&mut watcher), "error");
     project.edit("Seedance.toml", "[project]", "[project");
     assert_eq!(reloaded(&mut watcher), "error");
-    project.edit("Seedance.toml", "[project", "[project]");
+    let manifest = fs::read_to_string(project.path("Seedance.toml")).unwrap();
+    project.write("Seedance.toml", "");
+    assert_eq!(reloaded(&mut watcher), "error");
+    project.write("Seedance.toml", &manifest.replace("[project", "[project]"));
     assert_eq!(reloaded(&mut watcher), "error");
     assert_eq!(*watcher.blob("lit").unwrap().hash(), good);
 

@@ -16,6 +16,7 @@ use crate::output::Writer;
 pub(super) const EXTENSION: &str = "seedblob";
 
 #[derive(clap::Args)]
+#[command(arg_required_else_help = false)]
 pub(crate) struct Args {
     #[command(subcommand)]
     command: Command,

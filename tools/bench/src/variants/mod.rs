@@ -79,7 +79,11 @@ impl Contest<'_> {
         let work = |share: Vec<&PathBuf>| {
             share.chunks(per_process).try_for_each(|files| {
                 let mut glslc = Command::new(self.glslc);
-                glslc.args(["-c", "-O", "--target-env=vulkan1.2", "-I"]).arg(&library).args(files).current_dir(scratch);
+                glslc
+                    .args(["-c", "-w", "-O", "--target-env=vulkan1.2", "-I"])
+                    .arg(&library)
+                    .args(files)
+                    .current_dir(scratch);
                 succeed(&mut glslc).map_err(|error| error.to_string())
             })
         };

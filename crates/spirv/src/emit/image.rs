@@ -113,7 +113,10 @@ impl FunctionWriter<'_, '_> {
                 self.writer.require(Capability::SparseResidency);
                 let both = self.writer.results_type(&[self.type_of(residency), self.type_of(texel)]);
                 let id = self.writer.op(sparse(opcode), both, &operands);
-                self.define_results(id, &[residency, texel]);
+                // The code is opaque, so it keeps its precision whatever the texel's is.
+                let code = self.writer.typed_op(Spv::CompositeExtract, self.type_of(residency), &[id, 0]);
+                self.bind(residency, code);
+                self.compute(Spv::CompositeExtract, &[id, 1], texel);
             }
             [result] => self.compute(opcode, &operands, result),
             _ => self.writer.effect(opcode, &operands),

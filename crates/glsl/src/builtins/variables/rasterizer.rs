@@ -9,8 +9,8 @@ use super::row::*;
 use crate::features::Stages;
 
 const IVEC2: Type = Type::vector(Scalar::I32, 2);
-const BEFORE_GEOMETRY: Stages = Stages::VERTEX.and(Stages::TESSELLATION);
-const DRAWING: Stages = BEFORE_GEOMETRY.and(Stages::GEOMETRY).and(Stages::MESH).and(Stages::TASK).and(Stages::FRAGMENT);
+const BEFORE_GEOMETRY: Stages = Stages::VERTEX.and(Stages::TESS_EVALUATION);
+const DRAWING: Stages = BEFORE_GEOMETRY.and(Stages::TESS_CONTROL).and(Stages::GEOMETRY).and(Stages::MESH).and(Stages::TASK).and(Stages::FRAGMENT);
 const ROUTING: Since = Since::only(&[ARB_shader_viewport_layer_array, NV_viewport_array2]);
 
 const fn fragment(extension: Extension, built_in: BuiltIn, ty: Type) -> Row {
@@ -39,7 +39,7 @@ variables! {
     gl_ViewportIndex: Row::new(ViewportIndex, Type::I32).output(BEFORE_GEOMETRY).since(ROUTING);
     /// A bit for each viewport that the primitive goes to.
     gl_ViewportMask: int(NV_viewport_array2, ViewportMaskNV).array(UNSIZED)
-        .output(Stages::VERTEX.and(Stages::TESS_EVALUATION).and(Stages::GEOMETRY));
+        .output(BEFORE_GEOMETRY.and(Stages::GEOMETRY));
 
     /// How many pixels each of the primitive's fragments should cover, as `gl_ShadingRateFlag…` bits.
     gl_PrimitiveShadingRateEXT: int(EXT_fragment_shading_rate, PrimitiveShadingRateKHR).output(Stages::VERTEX.and(Stages::GEOMETRY));

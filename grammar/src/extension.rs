@@ -65,7 +65,7 @@ extensions! {
     Desktop:
         ARB_shader_ballot ARB_shader_clock ARB_sparse_texture2 ARB_sparse_texture_clamp ARB_post_depth_coverage
         ARB_shader_viewport_layer_array ARB_shader_stencil_export AMD_shader_explicit_vertex_parameter
-        AMD_shader_early_and_late_fragment_tests
+        AMD_shader_early_and_late_fragment_tests EXT_texture_array
         AMD_shader_ballot AMD_shader_trinary_minmax AMD_gcn_shader AMD_shader_fragment_mask
         AMD_shader_image_load_store_lod AMD_texture_gather_bias_lod;
     All:
@@ -122,7 +122,7 @@ impl Extension {
             EXT_shader_subgroup_extended_types_int16 => &[EXT_shader_explicit_arithmetic_types_int16],
             EXT_shader_subgroup_extended_types_int64 => &[EXT_shader_explicit_arithmetic_types_int64],
             EXT_shader_subgroup_extended_types_float16 => &[EXT_shader_explicit_arithmetic_types_float16],
-            ARB_shader_ballot => &[ARB_gpu_shader_int64],
+            ARB_shader_ballot | AMD_shader_ballot => &[ARB_gpu_shader_int64],
             OVR_multiview2 => &[OVR_multiview],
             ANDROID_extension_pack_es31a => &[
                 KHR_blend_equation_advanced,

@@ -48,6 +48,7 @@ pub(super) static ROWS: &[Row] = &[
         .with(&[EXT_shader_tile_image]),
     fragment_in("full_quads", Mode::FullQuads).with(&[EXT_shader_quad_control]),
     word("quad_derivatives", LayoutEntry::Mode(Mode::QuadDerivatives), Allowed::STAGE_INPUT)
+        .only_in(Stages::FRAGMENT.and(Stages::COMPUTE))
         .with(&[EXT_shader_quad_control]),
     derivatives("derivative_group_quadsKHR", Mode::DerivativeGroupQuads).with(&[KHR_compute_shader_derivatives]),
     derivatives("derivative_group_linearKHR", Mode::DerivativeGroupLinear).with(&[KHR_compute_shader_derivatives]),

@@ -149,6 +149,9 @@ fn image_since(image: ImageType) -> Since {
         }
         ImageType { multisampled: true, .. } => Since::new(150, 310).or(&[ARB_texture_multisample]),
         ImageType { dim: Dim::D1, arrayed: false, texel: Scalar::F32, .. } => Since::desktop(110),
+        ImageType { dim, arrayed: true, texel: Scalar::F32, .. } => {
+            (if dim == Dim::D1 { Since::desktop(130) } else { V130 }).or(&[EXT_texture_array])
+        }
         ImageType { dim: Dim::D1, .. } => Since::desktop(130),
         ImageType { arrayed: true, .. } | ImageType { texel: Scalar::I32 | Scalar::U32, .. } => V130,
         ImageType { dim: Dim::Cube, shadow: true, .. } => V130,

@@ -75,3 +75,16 @@ fn a_gradient_through_an_operation_of_an_extension_is_refused_by_name() {
     assert!(error.to_string().contains("a subgroup operation"), "{error}");
     compile(&with("x * subgroupAdd(2.0)"), "slope.comp", text);
 }
+
+#[test]
+fn a_residency_code_is_never_relaxed() {
+    let text = "#version 450
+        #extension GL_ARB_sparse_texture2 : require
+        layout(binding = 0) uniform mediump sampler2D map;
+        layout(location = 0) out vec4 color;
+        void main() { if (!sparseTexelsResidentARB(sparseTextureARB(map, gl_FragCoord.xy, color))) discard; }";
+    let assembly = compile(&compiler(), "relaxed.frag", text).assembly();
+    let code =
+        assembly.lines().find(|line| line.contains("OpImageSparseTexelsResident")).unwrap().split(' ').next_back();
+    assert!(!assembly.contains(&format!("{} RelaxedPrecision", code.unwrap())), "{assembly}");
+}

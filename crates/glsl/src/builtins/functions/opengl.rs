@@ -14,16 +14,25 @@ const DESKTOP: Since = Since::desktop(110);
 const ARB_LEVELS: Since = Since::only(&[ARB_shader_texture_lod]);
 const EXT_LEVELS: Since = Since::only(&[EXT_shader_texture_lod]);
 const EXT_SHADOWS: Since = Since::only(&[EXT_shadow_samplers]);
+const LAYERS: Since = Since::only(&[EXT_texture_array]);
 
-const LINE: Family = Family::Named { dim: Dim::D1, shadow: Comparison::None };
-const PLANE: Family = Family::Named { dim: Dim::D2, shadow: Comparison::None };
-const VOLUME: Family = Family::Named { dim: Dim::D3, shadow: Comparison::None };
-const CUBE: Family = Family::Named { dim: Dim::Cube, shadow: Comparison::None };
-const RECT: Family = Family::Named { dim: Dim::Rect, shadow: Comparison::None };
-const LINE_SHADOW: Family = Family::Named { dim: Dim::D1, shadow: Comparison::Luminance };
-const PLANE_SHADOW: Family = Family::Named { dim: Dim::D2, shadow: Comparison::Luminance };
-const RECT_SHADOW: Family = Family::Named { dim: Dim::Rect, shadow: Comparison::Luminance };
-const ES_SHADOW: Family = Family::Named { dim: Dim::D2, shadow: Comparison::Float };
+const fn named(dim: Dim, arrayed: bool, shadow: Comparison) -> Family {
+    Family::Named { dim, arrayed, shadow }
+}
+
+const LINE: Family = named(Dim::D1, false, Comparison::None);
+const PLANE: Family = named(Dim::D2, false, Comparison::None);
+const VOLUME: Family = named(Dim::D3, false, Comparison::None);
+const CUBE: Family = named(Dim::Cube, false, Comparison::None);
+const RECT: Family = named(Dim::Rect, false, Comparison::None);
+const LINE_SHADOW: Family = named(Dim::D1, false, Comparison::Luminance);
+const PLANE_SHADOW: Family = named(Dim::D2, false, Comparison::Luminance);
+const RECT_SHADOW: Family = named(Dim::Rect, false, Comparison::Luminance);
+const ES_SHADOW: Family = named(Dim::D2, false, Comparison::Float);
+const LINES: Family = named(Dim::D1, true, Comparison::None);
+const PLANES: Family = named(Dim::D2, true, Comparison::None);
+const LINE_SHADOWS: Family = named(Dim::D1, true, Comparison::Luminance);
+const PLANE_SHADOWS: Family = named(Dim::D2, true, Comparison::Luminance);
 
 const fn lookup(family: Family, action: ImageAction, extras: &'static [ImageOperands]) -> Overload {
     Overload::image(family, action, extras).replaced_by(match (action, extras) {
@@ -45,6 +54,21 @@ const fn noise(result: Slot) -> Overload {
 }
 
 functions! {
+    /// `texture` on a `sampler1DArray`.
+    "texture1DArray": lookup(LINES, Sample, &[]).since(LAYERS), biased(LINES, Sample).since(LAYERS);
+    /// `textureLod` on a `sampler1DArray`.
+    "texture1DArrayLod": lookup(LINES, Sample, &[LOD]).since(LAYERS);
+    /// `texture` on a `sampler2DArray`.
+    "texture2DArray": lookup(PLANES, Sample, &[]).since(LAYERS), biased(PLANES, Sample).since(LAYERS);
+    /// `textureLod` on a `sampler2DArray`.
+    "texture2DArrayLod": lookup(PLANES, Sample, &[LOD]).since(LAYERS);
+    /// `texture` on a `sampler1DArrayShadow`.
+    "shadow1DArray": lookup(LINE_SHADOWS, Sample, &[]).since(LAYERS), biased(LINE_SHADOWS, Sample).since(LAYERS);
+    /// `textureLod` on a `sampler1DArrayShadow`.
+    "shadow1DArrayLod": lookup(LINE_SHADOWS, Sample, &[LOD]).since(LAYERS);
+    /// `texture` on a `sampler2DArrayShadow`.
+    "shadow2DArray": lookup(PLANE_SHADOWS, Sample, &[]).since(LAYERS);
+
     /// `texture` on a `sampler1D`.
     "texture1D": lookup(LINE, Sample, &[]), biased(LINE, Sample);
     /// `textureLod` on a `sampler1D`.

@@ -28,6 +28,7 @@ pub(super) enum Family {
     /// Float textures of one shape, for OpenGL's functions that have the shape in their names.
     Named {
         dim: Dim,
+        arrayed: bool,
         shadow: Comparison,
     },
     Storage,
@@ -77,9 +78,9 @@ impl ImageSignature {
                 has_sampler && image.shadow && (image.dim == Dim::Cube || (image.dim == Dim::D2 && image.arrayed))
             }
             Family::Fragments { .. } => image.multisampled && (has_sampler || image.dim == Dim::Subpass),
-            Family::Named { dim, shadow } => {
+            Family::Named { dim, arrayed, shadow } => {
                 has_sampler
-                    && (image.dim, image.texel, image.arrayed) == (dim, F32, false)
+                    && (image.dim, image.texel, image.arrayed) == (dim, F32, arrayed)
                     && image.shadow == (shadow != Comparison::None)
             }
             Family::Storage => is_storage,

@@ -10,7 +10,12 @@ use crate::features::Stages;
 
 const IVEC2: Type = Type::vector(Scalar::I32, 2);
 const BEFORE_GEOMETRY: Stages = Stages::VERTEX.and(Stages::TESS_EVALUATION);
-const DRAWING: Stages = BEFORE_GEOMETRY.and(Stages::TESS_CONTROL).and(Stages::GEOMETRY).and(Stages::MESH).and(Stages::TASK).and(Stages::FRAGMENT);
+const DRAWING: Stages = BEFORE_GEOMETRY
+    .and(Stages::TESS_CONTROL)
+    .and(Stages::GEOMETRY)
+    .and(Stages::MESH)
+    .and(Stages::TASK)
+    .and(Stages::FRAGMENT);
 const ROUTING: Since = Since::only(&[ARB_shader_viewport_layer_array, NV_viewport_array2]);
 
 const fn fragment(extension: Extension, built_in: BuiltIn, ty: Type) -> Row {

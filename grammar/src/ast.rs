@@ -371,6 +371,13 @@ pub enum QualifierKeyword {
     Volatile,
     Restrict,
     NonUniform,
+    DeviceCoherent,
+    QueueFamilyCoherent,
+    WorkgroupCoherent,
+    SubgroupCoherent,
+    ShaderCallCoherent,
+    NonPrivate,
+    Nontemporal,
     ReadOnly,
     WriteOnly,
 }

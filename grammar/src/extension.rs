@@ -77,9 +77,11 @@ extensions! {
         EXT_shader_explicit_arithmetic_types_int64 EXT_shader_explicit_arithmetic_types_float16
         EXT_shader_explicit_arithmetic_types_float32 EXT_shader_explicit_arithmetic_types_float64
         EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_scalar_block_layout EXT_nonuniform_qualifier
-        EXT_buffer_reference EXT_buffer_reference2 EXT_buffer_reference_uvec2;
+        EXT_buffer_reference EXT_buffer_reference2 EXT_buffer_reference_uvec2
+        KHR_memory_scope_semantics EXT_shader_atomic_int64 EXT_shader_atomic_float EXT_shader_atomic_float2
+        EXT_shader_image_int64 EXT_shared_memory_block EXT_nontemporal_keyword EXT_spec_constant_composites;
     Desktop:
-        ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5;
+        ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5 NV_shader_atomic_int64;
     Desktop:
         ARB_arrays_of_arrays ARB_compute_shader ARB_conservative_depth ARB_cull_distance ARB_derivative_control
         ARB_draw_instanced ARB_enhanced_layouts ARB_explicit_attrib_location ARB_explicit_uniform_location
@@ -107,6 +109,7 @@ impl Extension {
         use Extension::*;
         match self {
             EXT_geometry_shader | EXT_tessellation_shader => &[EXT_shader_io_blocks],
+            EXT_shader_atomic_float2 => &[EXT_shader_atomic_float],
             EXT_buffer_reference2 | EXT_buffer_reference_uvec2 => &[EXT_buffer_reference],
             OES_geometry_shader | OES_tessellation_shader => &[OES_shader_io_blocks],
             KHR_shader_subgroup_vote

@@ -23,6 +23,7 @@ const LAYOUT: Since = Since::new(140, 300).or(&[
     ARB_separate_shader_objects,
 ]);
 const MEMORY: Since = Since::new(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
+const SCOPES: Since = Since::only(&[KHR_memory_scope_semantics]);
 const BUFFER: Since = Since::new(430, 310).or(&[ARB_shader_storage_buffer_object]);
 const SHARED: Since = Since::new(420, 310).or(&[ARB_compute_shader]);
 const NO_PERSPECTIVE: Since = Since::desktop(130).or(&[NV_shader_noperspective_interpolation]);
@@ -89,6 +90,13 @@ impl Keyword {
             "buffer" => qualifier(Q::Buffer, BUFFER, NEVER),
             "shared" => qualifier(Q::Shared, SHARED, NEVER),
             "coherent" => qualifier(Q::Coherent, MEMORY, ES_300),
+            "devicecoherent" => qualifier(Q::DeviceCoherent, SCOPES, Since::ALWAYS),
+            "queuefamilycoherent" => qualifier(Q::QueueFamilyCoherent, SCOPES, Since::ALWAYS),
+            "workgroupcoherent" => qualifier(Q::WorkgroupCoherent, SCOPES, Since::ALWAYS),
+            "subgroupcoherent" => qualifier(Q::SubgroupCoherent, SCOPES, Since::ALWAYS),
+            "shadercallcoherent" => qualifier(Q::ShaderCallCoherent, Since::only(&[EXT_ray_tracing]), Since::ALWAYS),
+            "nonprivate" => qualifier(Q::NonPrivate, SCOPES, NEVER),
+            "nontemporal" => qualifier(Q::Nontemporal, Since::only(&[EXT_nontemporal_keyword]), NEVER),
             "restrict" => qualifier(Q::Restrict, MEMORY, ES_300),
             "readonly" => qualifier(Q::ReadOnly, MEMORY, ES_300),
             "writeonly" => qualifier(Q::WriteOnly, MEMORY, ES_300),

@@ -87,6 +87,7 @@ impl<'a> Checker<'a> {
             constant_tables: FxHashMap::default(),
             stripped_structs: FxHashMap::default(),
         };
+        checker.module.entry.modes = unit.modes;
         checker.predeclare_precisions();
         checker.choose_stage_model();
         checker

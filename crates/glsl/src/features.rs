@@ -18,6 +18,7 @@ pub(crate) const GLOBAL_INITIALIZERS: Since = Since::desktop(110).or(&[EXT_shade
 
 pub(crate) const UNIFORM_BLOCKS: Since = Since::new(140, 300).or(&[ARB_uniform_buffer_object]);
 pub(crate) const SCALAR_LAYOUT: Since = Since::only(&[EXT_scalar_block_layout]);
+pub(crate) const SHARED_BLOCKS: Since = Since::only(&[EXT_shared_memory_block]);
 pub(crate) const STAGE_BLOCKS: Since = Since::new(150, 320).or(&[
     ARB_separate_shader_objects,
     EXT_shader_io_blocks,

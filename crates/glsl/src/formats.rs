@@ -16,11 +16,13 @@ type Copies = FxHashMap<(FunctionId, Vec<Type>), FunctionId>;
 impl Checker<'_> {
     pub(crate) fn check_atomic_format(&mut self, image: ImageType, span: Span) -> Checked<()> {
         match image.usage {
-            ImageUse::Storage(ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f) => Ok(()),
-            _ => self.fail(
-                codes::BAD_ARGUMENT
-                    .at(span, "an atomic operation needs an image in the format `r32i`, `r32ui` or `r32f`"),
-            ),
+            ImageUse::Storage(
+                ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f | ImageFormat::R64i | ImageFormat::R64ui,
+            ) => Ok(()),
+            _ => self.fail(codes::BAD_ARGUMENT.at(
+                span,
+                "an atomic operation needs an image in the format `r32i`, `r32ui`, `r32f`, `r64i` or `r64ui`",
+            )),
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Unit {
     pub spirv: SpirvVersion,
     /// `#pragma STDGL invariant(all)`
     pub invariant_all: bool,
+    /// What other pragmas ask for.
+    pub modes: Vec<seedance_ir::Mode>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

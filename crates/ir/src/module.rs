@@ -113,6 +113,12 @@ named_enum! {
         Clockwise = "clockwise",
         CounterClockwise = "counter_clockwise",
         PointMode = "point_mode",
+        /// Vulkan's memory model holds in place of GLSL's.
+        VulkanMemoryModel = "vulkan_memory_model",
+        /// An atomic or a barrier names the device as its scope.
+        DeviceScope = "device_scope",
+        /// Buffers have their own storage class, even before SPIR-V 1.3.
+        StorageBufferClass = "storage_buffer_class",
         TransformFeedback = "transform_feedback",
         PostDepthCoverage = "post_depth_coverage",
         EarlyAndLateFragmentTests = "early_and_late_fragment_tests",
@@ -200,6 +206,14 @@ bitflags::bitflags! {
         const PRECISE = 1 << 12;
         /// What is loaded from here may differ between invocations. The instructions carry that too.
         const NON_UNIFORM = 1 << 13;
+/// These say how far `COHERENT` reaches, if not through the queue family.
+const DEVICE_SCOPE = 1 << 14;
+const WORKGROUP_SCOPE = 1 << 15;
+const SUBGROUP_SCOPE = 1 << 16;
+const SHADER_CALL_SCOPE = 1 << 17;
+/// Barriers order its accesses, though it is not coherent.
+const NON_PRIVATE = 1 << 18;
+const NONTEMPORAL = 1 << 19;
     }
 }
 

@@ -40,7 +40,8 @@ pub enum Op {
     Store,
     /// `(pointer to a block) -> u32`: the length of its last member, a runtime array.
     RuntimeLength,
-    /// `(pointer, value) -> previous value`, relaxed, among all invocations that see the memory.
+    /// `(pointer, operands…, [scope, semantics…]) -> previous value`. The last are `u32` constants as SPIR-V has them.
+    /// Without them it is relaxed, among all invocations that see the memory.
     Atomic(AtomicOp),
     /// `(pointer to an image, coordinate, sample) -> pointer` for [`Op::Atomic`].
     TexelPointer,
@@ -150,6 +151,30 @@ named_enum! {
         Exchange = "exchange",
         /// `(pointer, expected, value)`
         CompareExchange = "compare_exchange",
+        /// It has no operand.
+        Load = "load",
+        /// It has no result.
+        Store = "store",
+    }
+}
+
+impl AtomicOp {
+    /// How many values follow the pointer.
+    pub const fn operands(self) -> usize {
+        match self {
+            Self::Load => 0,
+            Self::CompareExchange => 2,
+            _ => 1,
+        }
+    }
+
+    /// How many constants may follow those: a scope, and semantics for each outcome.
+    pub const fn ordering(self) -> usize {
+        if matches!(self, Self::CompareExchange) { 3 } else { 2 }
+    }
+
+    pub const fn takes_floats(self) -> bool {
+        !matches!(self, Self::And | Self::Or | Self::Xor | Self::CompareExchange)
     }
 }
 

@@ -105,6 +105,8 @@ impl Preprocessor<'_> {
                 return Ok(());
             }
             "shader_stage" => self.shader_stage(input)?,
+            "use_vulkan_memory_model" => self.pragmas.vulkan_memory_model = true,
+            "use_storage_buffer" => self.pragmas.storage_buffer = true,
             "STDGL" => self.standard_pragma(directive, input),
             _ => {}
         }

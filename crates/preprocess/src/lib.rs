@@ -66,6 +66,10 @@ pub struct Pragmas {
     pub shader_stage: Option<Ident>,
     /// `#pragma STDGL invariant(all)`
     pub invariant_all: Option<Span>,
+    /// `#pragma use_vulkan_memory_model`
+    pub vulkan_memory_model: bool,
+    /// `#pragma use_storage_buffer`
+    pub storage_buffer: bool,
 }
 
 #[derive(Debug)]

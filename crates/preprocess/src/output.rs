@@ -41,9 +41,11 @@ impl Preprocessed {
         line(self.version_directive().as_deref().unwrap_or(""));
         self.dialect.extensions.iter().for_each(|extension| line(extension.name()));
         line("");
-        let Pragmas { shader_stage, invariant_all } = self.pragmas;
+        let Pragmas { shader_stage, invariant_all, vulkan_memory_model, storage_buffer } = self.pragmas;
         line(shader_stage.map_or("", |stage| &self.names[stage.name]));
         line(invariant_all.map_or("", |_| "invariant"));
+        line(if vulkan_memory_model { "use_vulkan_memory_model" } else { "" });
+        line(if storage_buffer { "use_storage_buffer" } else { "" });
         self.tokens.iter().for_each(|token| line(token.text(&self.names)));
     }
 

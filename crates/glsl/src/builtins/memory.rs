@@ -31,10 +31,13 @@ impl Checker<'_> {
 pub(super) fn atomic(checker: &mut Checker<'_>, call: &Call<'_>, op: AtomicOp) -> Checked<Values> {
     let is_visible = |space| matches!(space, Space::Buffer | Space::Device | Space::Shared | Space::TaskPayload);
     let place = checker.place_argument(call, is_visible, "in a buffer or in shared memory")?;
-    let place = checker.writable(place.clone().into(), call.args[0].span)?;
-    let mut args = call.values();
-    args.insert(0, checker.pointer_to(&place, call.span));
-    Ok(checker.at(call.span).values(Op::Atomic(op), &args, &[place.stored]))
+    let span = call.args[0].span;
+    let place = match op {
+        AtomicOp::Load => checker.check_readable(place, span).map(|()| place.clone())?,
+        _ => checker.writable(place.clone().into(), span)?,
+    };
+    let pointer = checker.pointer_to(&place, call.span);
+    checker.atomic_at(pointer, op, call, &call.args[1..])
 }
 
 pub(super) fn interpolate(checker: &mut Checker<'_>, call: &Call<'_>, at: InterpolateAt) -> Checked<Values> {

@@ -11,6 +11,7 @@ mod memory;
 mod overload;
 mod print;
 mod rays;
+mod scopes;
 mod variables;
 
 use seedance_grammar::ast::Ident;

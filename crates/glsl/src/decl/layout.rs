@@ -232,12 +232,15 @@ static FORMATS: &[(&str, ImageFormat)] = {
         ("rg8i", Rg8i), ("r32i", R32i), ("r16i", R16i), ("r8i", R8i),
         ("rgba32ui", Rgba32ui), ("rgba16ui", Rgba16ui), ("rgba8ui", Rgba8ui), ("rg32ui", Rg32ui), ("rg16ui", Rg16ui),
         ("rg8ui", Rg8ui), ("r32ui", R32ui), ("r16ui", R16ui), ("r8ui", R8ui),
+        ("r64i", R64i), ("r64ui", R64ui),
     ]
 };
 
 /// The scalar that an image in `format` is read as.
 pub(crate) fn texel_of(format: ImageFormat) -> Scalar {
     match FORMATS.iter().find(|row| row.1 == format).map_or(&[][..], |row| row.0.as_bytes()) {
+        b"r64i" => Scalar::I64,
+        b"r64ui" => Scalar::U64,
         [.., b'u', b'i'] => Scalar::U32,
         [.., b'i'] => Scalar::I32,
         _ => Scalar::F32,

@@ -169,6 +169,19 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
         Q::Precise => quality("precise", Allowed::PRECISE, Qualities::PRECISE),
         Q::NonUniform => quality("nonuniformEXT", Allowed::NON_UNIFORM, Qualities::NON_UNIFORM),
         Q::Coherent => quality("coherent", Allowed::MEMORY, Qualities::COHERENT),
+        Q::DeviceCoherent => quality("devicecoherent", Allowed::MEMORY, Qualities::COHERENT | Qualities::DEVICE_SCOPE),
+        Q::QueueFamilyCoherent => quality("queuefamilycoherent", Allowed::MEMORY, Qualities::COHERENT),
+        Q::WorkgroupCoherent => {
+            quality("workgroupcoherent", Allowed::MEMORY, Qualities::COHERENT | Qualities::WORKGROUP_SCOPE)
+        }
+        Q::SubgroupCoherent => {
+            quality("subgroupcoherent", Allowed::MEMORY, Qualities::COHERENT | Qualities::SUBGROUP_SCOPE)
+        }
+        Q::ShaderCallCoherent => {
+            quality("shadercallcoherent", Allowed::MEMORY, Qualities::COHERENT | Qualities::SHADER_CALL_SCOPE)
+        }
+        Q::NonPrivate => quality("nonprivate", Allowed::MEMORY, Qualities::NON_PRIVATE),
+        Q::Nontemporal => quality("nontemporal", Allowed::MEMORY, Qualities::NONTEMPORAL),
         Q::Volatile => quality("volatile", Allowed::MEMORY, Qualities::VOLATILE),
         Q::Restrict => quality("restrict", Allowed::MEMORY, Qualities::RESTRICT),
         Q::ReadOnly => quality("readonly", Allowed::MEMORY, Qualities::READ_ONLY),
@@ -230,7 +243,12 @@ impl Checker<'_> {
 
     /// Notes a qualifier, unless it repeats or contradicts an earlier one.
     fn add_once(&mut self, new: Written, qualified: &mut Qualified) -> bool {
-        let clashes = |old: &&Written| old.kind == new.kind && (old.kind != Allowed::MEMORY || old.word == new.word);
+        let clashes = |old: &&Written| {
+            old.kind == new.kind
+                && (old.kind != Allowed::MEMORY
+                    || old.word == new.word
+                    || [old, &new].iter().all(|it| it.word.ends_with("coherent")))
+        };
         let Some(old) = qualified.written.iter().find(clashes) else {
             qualified.note(new);
             return true;

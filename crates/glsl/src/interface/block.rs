@@ -8,7 +8,7 @@ use super::offsets::Placement;
 use crate::checker::{Checked, Checker, Reported};
 use crate::codes;
 use crate::decl::{Allowed, Number, Qualified, Variable};
-use crate::features::{SCALAR_LAYOUT, STAGE_BLOCKS, UNIFORM_BLOCKS};
+use crate::features::{SCALAR_LAYOUT, SHARED_BLOCKS, STAGE_BLOCKS, UNIFORM_BLOCKS};
 use crate::scope::Symbol;
 use crate::types::Members;
 
@@ -62,7 +62,7 @@ impl Checker<'_> {
         let space = self.space_of(qualified)?;
         let refusal = match (self.stage(), space) {
             _ if !self.scopes.is_global() => "a block must be global",
-            (_, Space::Handle | Space::Private | Space::Shared) => "a block must be `uniform`, `buffer`, `in` or `out`",
+            (_, Space::Handle | Space::Private) => "a block must be `uniform`, `buffer`, `in` or `out`",
             (Stage::Vertex, Space::Input) => "a vertex shader's inputs cannot be a block",
             (Stage::Fragment, Space::Output) => "a fragment shader's outputs cannot be a block",
             (_, Space::Uniform) if qualified.has(Allowed::PUSH_CONSTANT) => return Ok(Space::PushConstant),
@@ -79,6 +79,7 @@ impl Checker<'_> {
         let default = match space {
             Space::Buffer | Space::ShaderRecord => self.interface.buffer_layout,
             Space::TaskPayload => Layout::new(Packing::Std430),
+            Space::Shared => Layout::new(Packing::Std430),
             Space::PushConstant => Layout { packing: Packing::Std430, ..self.interface.uniform_layout },
             _ => self.interface.uniform_layout,
         };
@@ -103,6 +104,7 @@ impl Checker<'_> {
         let (its_own, subject) = match space {
             Space::Buffer => (Allowed::BINDING | Allowed::REFERENCE | Allowed::REFERENCE_ALIGN, "a buffer block"),
             Space::Uniform => (Allowed::BINDING, "a uniform block"),
+            Space::Shared => (Allowed::empty(), "a `shared` block"),
             Space::ShaderRecord => (Allowed::SHADER_RECORD | Allowed::MEMORY, "a shader record"),
             Space::TaskPayload => (Allowed::TASK_MEMORY, "a `taskNV` block"),
             _ => (Allowed::PUSH_CONSTANT, "a push-constant block"),
@@ -143,6 +145,9 @@ impl Checker<'_> {
             self.check_single_block(header, "shader record");
         } else if space == Space::TaskPayload {
             self.check_single_block(header, "`taskNV` block");
+        } else if space == Space::Shared {
+            self.require(SHARED_BLOCKS, name.span, "`shared` blocks");
+            self.require_spirv(seedance_ir::SpirvVersion::V1_4, name.span, "a `shared` block");
         } else {
             self.check_descriptor_array(ty, name.span)?;
             self.bind(qualified, name, &mut decorations);

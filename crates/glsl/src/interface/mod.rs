@@ -117,6 +117,17 @@ impl Checker<'_> {
         Ok(self.variables.push(Variable::of_global(ident, global, &self.module)))
     }
 
+    /// Blocks take all of the shared memory, and leave none for variables.
+    fn check_shared_blocks(&mut self) {
+        let shared = |is_block| {
+            self.module.globals.values().find(|it| it.space == Space::Shared && it.packing.is_some() == is_block)
+        };
+        if let Some((block, variable)) = shared(true).and_then(|block| Some((block.span, shared(false)?.span))) {
+            let diagnostic = codes::BAD_DECLARATION.at(variable, "this `shared` variable must be in a block too");
+            self.report(diagnostic.also(block, "this is a `shared` block"));
+        }
+    }
+
     /// The decorations that do not come from `layout`.
     fn data_decorations(&mut self, qualified: &Qualified, ty: Type, span: Span) -> Decorations {
         let qualities = qualified.qualities | self.declared_precision(qualified, ty, span).qualities();
@@ -128,6 +139,7 @@ impl Checker<'_> {
         self.finish_modes();
         self.finish_mesh();
         self.finish_payloads();
+        self.check_shared_blocks();
         self.finish_loose_uniforms();
         self.finish_global_sizes();
         self.split_fragment_data();

@@ -21,6 +21,9 @@ impl Checker<'_> {
         let (its_own, subject) = match () {
             () if self.is_storage_image(ty) => (Allowed::MEMORY | Allowed::FORMAT, "an image"),
             () if is_subpass => (Allowed::INPUT_ATTACHMENT, "a subpass input"),
+            () if (Qualities::NON_PRIVATE | Qualities::NONTEMPORAL).contains(qualified.qualities) => {
+                (Allowed::MEMORY, "a sampler or a texture")
+            }
             () => (Allowed::empty(), "a sampler or a texture"),
         };
         self.restrict(

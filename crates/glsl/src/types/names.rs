@@ -162,7 +162,7 @@ fn image_since(image: ImageType) -> Since {
 }
 
 fn sized_since(kind: TypeKind) -> Since {
-    let TypeKind::Numeric(numeric) = kind else { return Since::only(&[]) };
+    let TypeKind::Numeric(numeric) = kind else { return Since::only(&[EXT_shader_image_int64]) };
     match Width::of(numeric.scalar) {
         // The storage extensions have no matrices.
         Some(width) if numeric.is_matrix() && numeric.scalar.bytes() < 4 => width.arithmetic,
@@ -180,7 +180,8 @@ fn parse(name: &str, (scalar, own_name, prefix): (Scalar, &str, &str)) -> Option
 }
 
 fn parse_sized(name: &str, width: &Width) -> Option<TypeKind> {
-    parse(name, (width.scalar, width.name, width.prefix)).filter(|kind| matches!(kind, TypeKind::Numeric(_)))
+    parse(name, (width.scalar, width.name, width.prefix))
+        .filter(|kind| matches!(kind, TypeKind::Numeric(_)) || width.scalar.bytes() == 8)
 }
 
 fn parse_shape(scalar: Scalar, name: &str) -> Option<Numeric> {
@@ -196,7 +197,8 @@ fn parse_shape(scalar: Scalar, name: &str) -> Option<Numeric> {
 }
 
 fn parse_image(texel: Scalar, mut name: &str) -> Option<TypeKind> {
-    if !matches!(texel, Scalar::F32 | Scalar::I32 | Scalar::U32) {
+    let is_wide_image = matches!(texel, Scalar::I64 | Scalar::U64) && name.starts_with("image");
+    if !matches!(texel, Scalar::F32 | Scalar::I32 | Scalar::U32) && !is_wide_image {
         return None;
     }
     if name == ATTACHMENT {

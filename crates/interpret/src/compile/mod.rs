@@ -27,6 +27,9 @@ pub(crate) fn compile(module: &Module, options: &Options) -> Result<Program> {
     if module.globals.values().any(|global| global.space == seedance_ir::Space::Device) {
         return crate::error::unsupported("buffer references");
     }
+    if module.globals.values().any(|global| global.space == seedance_ir::Space::Shared && global.packing.is_some()) {
+        return crate::error::unsupported("`shared` blocks");
+    }
     let shapes = Shapes::new(module, options);
     let program = Program {
         stage: module.entry.stage,

@@ -184,6 +184,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn atomic(&mut self, atomic: AtomicOp, pointer: Value, operands: &[Value]) -> Result<Register> {
+        if atomic == AtomicOp::Load {
+            return self.load(pointer);
+        }
         let (ty, operand) = self.number(operands[0])?;
         let both = [(ty, self.load(pointer)?), (ty, operand)];
         let mut combine = |math| self.evaluate(Op::Math(math), &both, ty);
@@ -194,7 +197,7 @@ impl Compiler<'_> {
             AtomicOp::And => combine(Math::And)?,
             AtomicOp::Or => combine(Math::Or)?,
             AtomicOp::Xor => combine(Math::Xor)?,
-            AtomicOp::Exchange => both[1],
+            AtomicOp::Exchange | AtomicOp::Load | AtomicOp::Store => both[1],
             AtomicOp::CompareExchange => {
                 let is_expected = self.evaluate(Op::Math(Math::Eq), &both, Numeric::scalar(Scalar::Bool))?;
                 let choices = [is_expected, self.number(operands[1])?, both[0]];

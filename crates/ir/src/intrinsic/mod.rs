@@ -53,6 +53,7 @@ macro_rules! families {
 }
 
 mod amd;
+mod barrier;
 mod clock;
 mod fragment;
 mod hint;
@@ -80,6 +81,7 @@ families! {
     hint::Hint;
     texel::Texel;
     reference::Reference;
+    barrier::Barrier;
     subgroup::Subgroup;
 }
 

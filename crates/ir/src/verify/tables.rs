@@ -49,7 +49,10 @@ fn global(module: &Module, global: &Global) -> Checked {
     let is_laid_out =
         matches!(space, Space::Device | Space::Uniform | Space::Buffer | Space::PushConstant | Space::ShaderRecord)
             || (space == Space::TaskPayload && module.entry.modes.contains(&Mode::Nvidia));
-    require(global.packing.is_some() == is_laid_out, "what the host lays out, and only that, has a packing")?;
+    require(
+        global.packing.is_some() == is_laid_out || space == Space::Shared,
+        "what the host lays out, and only that, has a packing",
+    )?;
     let takes = |value| space == Space::Private || (space == Space::Shared && module.constants.is_zero(value));
     let fits = |value| takes(value) && module.constants.ty(value) == global.ty();
     require(global.initializer.is_none_or(fits), "an initializer is for a private global of its type")

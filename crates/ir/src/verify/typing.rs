@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::{Checked, image, intrinsic, require};
 use crate::Scalar::{Bool, F32, U32};
 use crate::{
-    ArrayLength, AtomicOp, Contents, Function, ImageType, ImageUse, InterpolateAt, Module, Numeric, Op, Scalar, Space,
-    Type, TypeKind, Types, Value,
+    ArrayLength, AtomicOp, Contents, Function, ImageType, ImageUse, InterpolateAt, Module, Numeric, Op, Space, Type,
+    TypeKind, Types, Value,
 };
 
 pub(super) type TypeList = SmallVec<[Type; 6]>;
@@ -180,11 +180,13 @@ impl Typing<'_> {
             (Op::RuntimeLength, [_], &[Type::U32]) => {
                 types.as_array(types.as_struct(pointee)?.members.last()?.ty)?.1 == ArrayLength::Runtime
             }
-            (Op::Atomic(atomic), [_, operands @ ..], &[ty]) => {
-                let count = if atomic == AtomicOp::CompareExchange { 2 } else { 1 };
-                let takes_floats = matches!(atomic, AtomicOp::Exchange | AtomicOp::Add | AtomicOp::Min | AtomicOp::Max);
-                let takes = |scalar: Scalar| scalar.is_integer() || (scalar.is_float() && takes_floats);
-                lanes(ty)?.is_scalar() && takes(ty.component()?) && ty == pointee && *operands == [ty; 2][..count]
+            (Op::Atomic(atomic), [_, rest @ ..], _) => {
+                let (operands, ordering) = rest.split_at_checked(atomic.operands())?;
+                let Numeric { scalar, rows, .. } = lanes(pointee)?;
+                (rows == 1 && (scalar.is_integer() || (scalar.is_float() && atomic.takes_floats())))
+                    && operands.iter().all(|&operand| operand == pointee)
+                    && (ordering.is_empty() || *ordering == [Type::U32; 3][..atomic.ordering()])
+                    && *results == [pointee][..usize::from(atomic != AtomicOp::Store)]
             }
             (Op::TexelPointer, &[_, coordinate, sample], &[ty]) => {
                 let image = types.as_image(pointee).filter(|image| image.usage != ImageUse::Sampled)?;

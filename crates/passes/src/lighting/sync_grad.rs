@@ -60,7 +60,8 @@ fn derived_stores(
 fn stored(module: &Module, function: &Function, inst: Inst) -> Option<(Value, MemoryKinds)> {
     let args = function.args(inst);
     let (pointer, value) = match function[inst].op {
-        Op::Store | Op::Atomic(_) => (args[0], *args.last()?),
+        Op::Store => (args[0], args[1]),
+        Op::Atomic(atomic) => (args[0], *args[1..=atomic.operands()].last()?),
         Op::MaskStore => (args[2], args[1]),
         Op::Image(op @ ImageOp { action: ImageAction::Write, .. }) => {
             return Some((op.operand(args, ImageOperands::TEXEL)?, MemoryKinds::IMAGE));

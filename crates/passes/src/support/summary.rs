@@ -46,6 +46,12 @@ pub fn is_unpredictable(module: &Module, function: &Function, inst: Inst) -> boo
 }
 
 fn is_watched(module: &Module, function: &Function, pointer: Value) -> bool {
+    let is_shared_block =
+        |id: GlobalId| module.globals[id].space == Space::Shared && module.globals[id].packing.is_some();
+    // All shared blocks lie on the same memory.
+    if function.root(pointer).as_global().is_some_and(is_shared_block) {
+        return true;
+    }
     let qualities = function.root(pointer).as_global().map_or(Qualities::empty(), |global| {
         let global = &module.globals[global];
         let block = module.types.as_struct(module.types.innermost(global.ty())).filter(|_| global.space.is_storage());

@@ -82,6 +82,13 @@ impl Session<'_> {
             stage: stage?,
             spirv: self.target().spirv,
             invariant_all: pragmas.invariant_all.is_some(),
+            modes: [
+                (pragmas.vulkan_memory_model, ir::Mode::VulkanMemoryModel),
+                (pragmas.storage_buffer, ir::Mode::StorageBufferClass),
+            ]
+            .into_iter()
+            .filter_map(|(is_given, mode)| is_given.then_some(mode))
+            .collect(),
         };
         let tree = seedance_grammar::parse(&tokens, &dialect, &unit.names, &mut self.diagnostics);
         Some(Syntax { stack: Demand { depth: tree.depth, tokens: tokens.len() }, tree, unit })

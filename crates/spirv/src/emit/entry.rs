@@ -94,6 +94,7 @@ impl Writer<'_> {
 fn execution_mode(mode: Mode) -> Option<ExecutionMode> {
     use ExecutionMode as E;
     Some(match mode {
+        Mode::VulkanMemoryModel | Mode::DeviceScope | Mode::StorageBufferClass => return None,
         Mode::Nvidia | Mode::PrimitiveCulling | Mode::MicromapFlags => return None,
         Mode::EarlyFragmentTests => E::EarlyFragmentTests,
         Mode::PixelCenterInteger => E::PixelCenterInteger,

@@ -211,7 +211,7 @@ impl FunctionWriter<'_, '_> {
             Op::Load => self.load(args[0], results[0]),
             Op::Store => self.store(args[0], args[1]),
             Op::RuntimeLength => self.runtime_length(args[0], results[0]),
-            Op::Atomic(op) => self.atomic(op, args, results[0]),
+            Op::Atomic(op) => self.atomic(op, args, results.first().copied()),
             Op::TexelPointer => self.texel_pointer(args, results[0]),
             Op::Image(op) => self.image(op, args, results),
 
@@ -332,6 +332,9 @@ impl FunctionWriter<'_, '_> {
     fn control_barrier(&mut self) {
         // In a tessellation control shader the instruction itself orders the outputs.
         let (memory, semantics) = match self.writer.module.entry.stage {
+            Stage::TessControl if self.writer.has_vulkan_model() => {
+                (Scope::Workgroup, MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::OUTPUT_MEMORY)
+            }
             Stage::TessControl => (Scope::Invocation, MemorySemantics::empty()),
             _ => (Scope::Workgroup, MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY),
         };
@@ -347,8 +350,8 @@ impl FunctionWriter<'_, '_> {
         semantics.set(MemorySemantics::UNIFORM_MEMORY, kinds.contains(MemoryKinds::BUFFER));
         semantics.set(MemorySemantics::WORKGROUP_MEMORY, kinds.contains(MemoryKinds::SHARED));
         semantics.set(MemorySemantics::IMAGE_MEMORY, kinds.contains(MemoryKinds::IMAGE));
-        semantics.set(MemorySemantics::ATOMIC_COUNTER_MEMORY, kinds.is_all());
-        let scope = if scope == MemoryScope::Workgroup { Scope::Workgroup } else { Scope::Device };
+        semantics.set(MemorySemantics::ATOMIC_COUNTER_MEMORY, kinds.is_all() && !self.writer.has_vulkan_model());
+        let scope = if scope == MemoryScope::Workgroup { Scope::Workgroup } else { self.writer.widest_scope() };
         let operands = [scope as u32, semantics.bits()].map(|word| self.writer.uint(word));
         self.writer.effect(Spv::MemoryBarrier, &operands);
     }

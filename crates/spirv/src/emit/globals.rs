@@ -76,6 +76,13 @@ impl Writer<'_> {
         }
         self.name_global(id, global.name);
         self.allow_aliasing(id, global.ty(), Decoration::AliasedPointer);
+        match global.space {
+            Space::Shared if global.packing.is_some() => self.share_memory(id, global),
+            Space::Buffer if !self.since(SpirvVersion::V1_3) && class == StorageClass::StorageBuffer => {
+                self.require_extension("SPV_KHR_storage_buffer_storage_class")
+            }
+            _ => {}
+        }
         self.require_narrow_storage(global.space, global.ty());
         if let Some((_, ArrayLength::Runtime)) = self.module.types.as_array(global.ty()) {
             self.require(Capability::RuntimeDescriptorArray);
@@ -88,6 +95,19 @@ impl Writer<'_> {
             self.describe_global(id, global);
         }
         id
+    }
+
+    /// All shared blocks lie on the same memory.
+    fn share_memory(&mut self, id: Id, block: &Global) {
+        let contents = self.module.types.contents(block.ty());
+        self.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
+        if contents.contains(Contents::INT8) {
+            self.require(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR);
+        }
+        if contents.intersects(Contents::INT16 | Contents::FLOAT16) {
+            self.require(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR);
+        }
+        self.decorate(id, Decoration::Aliased, &[]);
     }
 
     fn decorate_global(&mut self, id: Id, global: &Global) {
@@ -106,11 +126,9 @@ impl Writer<'_> {
                 BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => decorations.qualities |= Qualities::PATCH,
                 // Demotion changes it while the shader runs.
                 BuiltIn::HelperInvocation if self.since(SpirvVersion::V1_6) => {
-                    self.decorate(id, Decoration::Volatile, &[]);
+                    self.make_volatile(id);
                 }
-                _ if decorations.qualities.contains(Qualities::VOLATILE) => {
-                    self.decorate(id, Decoration::Volatile, &[])
-                }
+                _ if decorations.qualities.contains(Qualities::VOLATILE) => self.make_volatile(id),
                 _ => {}
             }
         }
@@ -161,7 +179,11 @@ impl Writer<'_> {
     /// The decorations that variables and members share.
     fn apply(&mut self, subject: Subject, space: Space, decorations: &Decorations) {
         let stage = self.module.entry.stage;
-        let qualities = decorations.qualities & meaningful_qualities(stage, space);
+        let mut qualities = decorations.qualities & meaningful_qualities(stage, space);
+        if self.has_vulkan_model() {
+            // Each access says so instead.
+            qualities -= Qualities::COHERENT | Qualities::VOLATILE;
+        }
         if !qualities.is_empty() {
             for (_, decoration) in QUALITIES.iter().copied().filter(|&(quality, _)| qualities.intersects(quality)) {
                 self.decorate_subject(subject, decoration, &[]);

@@ -155,6 +155,7 @@ impl FunctionWriter<'_, '_> {
             ImageAction::Read | ImageAction::Write => self.writer.require(Capability::ImageReadWriteLodAMD),
             _ => {}
         }
+        mask |= self.texel_operands(op.action, args[0], operands);
         if !mask.is_empty() {
             operands.insert(start, mask.bits());
         }

@@ -1,10 +1,9 @@
 //! Parts of composites, pointers, loads and stores, and the conversions between [`Form`]s that they need.
 
-use seedance_ir::{
-    ArrayLength, AtomicOp, Contents, Inst, InstFlags, Op, Scalar, Space, Type, TypeKind, Types, Value, Values,
-};
+use seedance_ir::intrinsic::Use;
+use seedance_ir::{ArrayLength, Contents, Inst, InstFlags, Op, Scalar, Space, Type, TypeKind, Types, Value, Values};
 use seedance_source::Name;
-use spirv::{Capability, Decoration, LoopControl, Op as Spv, Scope};
+use spirv::{Decoration, LoopControl, Op as Spv};
 
 use super::access::Memory;
 use super::form::Form;
@@ -78,13 +77,13 @@ impl Writer<'_> {
 
     fn load(&mut self, place: Place) -> Id {
         let (ty, mut operands) = (self.type_in(place.ty, place.form), Ids::from_slice(&[place.id]));
-        operands.extend(self.memory_operands(place.space, place.ty, place.memory));
+        operands.extend(self.memory_operands(place.space, place.ty, place.memory, Use::Read));
         self.op(Spv::Load, ty, &operands)
     }
 
     fn store(&mut self, place: Place, value: Id, form: Form) {
         let mut operands = Ids::from_slice(&[place.id, self.reform(value, place.ty, form, place.form)]);
-        operands.extend(self.memory_operands(place.space, place.ty, place.memory));
+        operands.extend(self.memory_operands(place.space, place.ty, place.memory, Use::Write));
         self.effect(Spv::Store, &operands);
     }
 
@@ -303,41 +302,4 @@ impl FunctionWriter<'_, '_> {
         let non_uniform = self.slot(args[0]).non_uniform;
         self.define(result, Slot { id, form: Form::PLAIN, non_uniform });
     }
-
-    pub(super) fn atomic(&mut self, op: AtomicOp, args: &[Value], result: Value) {
-        let scalar = self.type_of(result).component().expect("a scalar");
-        let (opcode, capability) = atomic_instruction(op, scalar);
-        capability.into_iter().for_each(|capability| self.writer.require(capability));
-        let (scope, relaxed) = (self.writer.uint(Scope::Device as u32), self.writer.uint(0));
-        match *self.ids(args) {
-            [pointer, expected, value] => {
-                self.compute(opcode, &[pointer, scope, relaxed, relaxed, value, expected], result)
-            }
-            [pointer, value] => self.compute(opcode, &[pointer, scope, relaxed, value], result),
-            _ => self.writer.unexpected("an atomic operation with the wrong arguments"),
-        }
-    }
-}
-
-fn atomic_instruction(op: AtomicOp, scalar: Scalar) -> (Spv, Option<Capability>) {
-    use Capability::*;
-    let wide = scalar.bytes() == 8;
-    let float_add = Some(if wide { AtomicFloat64AddEXT } else { AtomicFloat32AddEXT });
-    let float_min_max = Some(if wide { AtomicFloat64MinMaxEXT } else { AtomicFloat32MinMaxEXT });
-    let opcode = match op {
-        AtomicOp::Add if scalar.is_float() => return (Spv::AtomicFAddEXT, float_add),
-        AtomicOp::Min if scalar.is_float() => return (Spv::AtomicFMinEXT, float_min_max),
-        AtomicOp::Max if scalar.is_float() => return (Spv::AtomicFMaxEXT, float_min_max),
-        AtomicOp::Add => Spv::AtomicIAdd,
-        AtomicOp::Min if scalar.is_signed() => Spv::AtomicSMin,
-        AtomicOp::Min => Spv::AtomicUMin,
-        AtomicOp::Max if scalar.is_signed() => Spv::AtomicSMax,
-        AtomicOp::Max => Spv::AtomicUMax,
-        AtomicOp::And => Spv::AtomicAnd,
-        AtomicOp::Or => Spv::AtomicOr,
-        AtomicOp::Xor => Spv::AtomicXor,
-        AtomicOp::Exchange => Spv::AtomicExchange,
-        AtomicOp::CompareExchange => Spv::AtomicCompareExchange,
-    };
-    (opcode, (wide && scalar.is_integer()).then_some(Int64Atomics))
 }

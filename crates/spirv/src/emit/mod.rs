@@ -6,6 +6,7 @@
 
 mod access;
 mod arithmetic;
+mod atomics;
 mod blocks;
 mod capabilities;
 mod constants;
@@ -20,6 +21,7 @@ mod image;
 mod intrinsic;
 mod limits;
 mod memory;
+mod memory_model;
 mod narrow;
 mod operations;
 mod precision;
@@ -75,6 +77,7 @@ pub fn emit(module: &Module, options: &EmitOptions<'_>) -> Result<Vec<u32>, Diag
         function::write(&mut writer, function);
     }
     writer.span = Span::NONE;
+    writer.require_memory_model();
     let entry = writer.entry_point();
     writer.check(Limit::IDS, writer.bound as usize);
     match writer.error.take() {
@@ -110,6 +113,8 @@ struct Writer<'a> {
     plain_types: SideTable<Type, Id>,
     forked_types: FxHashMap<(Type, Form), Id>,
     forward_pointers: ForwardPointers,
+    /// The built-in inputs whose every load has to say that it is volatile.
+    volatile_inputs: Vec<Id>,
     constant_ids: SideTable<Constant, Id>,
     global_ids: SideTable<GlobalId, Id>,
     function_ids: SideTable<FunctionId, Id>,
@@ -145,6 +150,7 @@ impl<'a> Writer<'a> {
             plain_types: SideTable::with_len(last_type.index() + 1),
             forked_types: FxHashMap::default(),
             forward_pointers: ForwardPointers::default(),
+            volatile_inputs: Vec::new(),
             constant_ids: SideTable::with_len(module.constants.handles().len()),
             global_ids: SideTable::with_len(module.globals.len()),
             function_ids: SideTable::with_len(module.functions.len()),
@@ -196,7 +202,8 @@ impl<'a> Writer<'a> {
         let has_references = self.requirements.has(spirv::Capability::PhysicalStorageBufferAddresses);
         let addressing =
             if has_references { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        all.inst(Op::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32], &[]);
+        let model = if self.has_vulkan_model() { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        all.inst(Op::MemoryModel, &[addressing as u32, model as u32], &[]);
         rest.into_iter().for_each(|section| all.append(section));
         all.into_words()
     }

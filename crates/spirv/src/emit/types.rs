@@ -69,7 +69,9 @@ impl Writer<'_> {
             Space::Private | Space::RayState => StorageClass::Private,
             Space::Input => StorageClass::Input,
             Space::Output => StorageClass::Output,
-            Space::Buffer if self.since(SpirvVersion::V1_3) => StorageClass::StorageBuffer,
+            Space::Buffer if self.since(SpirvVersion::V1_3) || self.has_mode(seedance_ir::Mode::StorageBufferClass) => {
+                StorageClass::StorageBuffer
+            }
             Space::Uniform | Space::Buffer => StorageClass::Uniform,
             Space::Device => StorageClass::PhysicalStorageBuffer,
             Space::PushConstant => StorageClass::PushConstant,

@@ -32,12 +32,15 @@ pub enum BlockLayout {
     Std430Uniforms,
     /// The device feature `scalarBlockLayout`.
     Scalar,
+    /// `workgroupMemoryExplicitLayoutScalarBlockLayout` too.
+    ScalarShared,
 }
 
 impl BlockLayout {
     /// The strictest rules that admit the packings that `module` asks for.
     pub fn of(module: &Module) -> Self {
         let needed = module.globals.values().map(|global| match (global.packing, global.space) {
+            (Some(Packing::Scalar), Space::Shared) => Self::ScalarShared,
             (Some(Packing::Scalar), _) => Self::Scalar,
             (Some(Packing::Std430), Space::Uniform) => Self::Std430Uniforms,
             _ => Self::Standard,
@@ -49,6 +52,8 @@ impl BlockLayout {
 pub fn validate(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
     #[cfg(feature = "bundled-validator")]
     match bundled::complaint(words, target, layout).map_or(Validation::Validated, |said| judge(&said)) {
+        // Its bindings have no option for these rules.
+        _ if layout == BlockLayout::ScalarShared => {}
         Validation::NotValidated(_) => {}
         verdict => return verdict,
     }
@@ -58,9 +63,10 @@ pub fn validate(words: &[u32], target: Target, layout: BlockLayout) -> Validatio
 fn with_installed(words: &[u32], target: Target, layout: BlockLayout) -> Validation {
     let mut command = Command::new("spirv-val");
     command.args(["--target-env", target.environment()]).args(match layout {
-        BlockLayout::Standard => None,
-        BlockLayout::Std430Uniforms => Some("--uniform-buffer-standard-layout"),
-        BlockLayout::Scalar => Some("--scalar-block-layout"),
+        BlockLayout::Standard => &[][..],
+        BlockLayout::Std430Uniforms => &["--uniform-buffer-standard-layout"],
+        BlockLayout::Scalar => &["--scalar-block-layout"],
+        BlockLayout::ScalarShared => &["--scalar-block-layout", "--workgroup-scalar-block-layout"],
     });
     match run(command.arg("-"), words) {
         Ok(output) if output.status.success() => Validation::Validated,

@@ -1,5 +1,6 @@
 //! The extensions on types and memory.
 
+mod atomics;
 mod descriptors;
 mod layouts;
 mod references;

@@ -3,7 +3,7 @@
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
 use seedance_ir::ImageAction::{self, *};
-use seedance_ir::{AtomicOp, ImageOperands as Operands};
+use seedance_ir::ImageOperands as Operands;
 
 use super::vocabulary::*;
 use crate::builtins::image::Family;
@@ -13,7 +13,6 @@ const GATHER: Since = V400.or(&[ARB_texture_gather]);
 const QUERY_LOD: Since = Since::desktop(400).or(&[ARB_texture_query_lod]);
 const QUERY_LEVELS: Since = Since::desktop(430).or(&[ARB_texture_query_levels]);
 const QUERY_SAMPLES: Since = Since::desktop(430).or(&[ARB_shader_texture_image_samples]);
-const IMAGE_ATOMICS: Since = Since::new(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
 
 pub(super) const BIAS: Operands = Operands::BIAS;
 pub(super) const LOD: Operands = Operands::LOD;
@@ -47,10 +46,6 @@ pub(super) const fn biased_gather(extras: &'static [Operands]) -> Overload {
 
 const fn storage(action: ImageAction, extras: &'static [Operands]) -> Overload {
     Overload::image(Family::Storage, action, extras).since(IMAGES)
-}
-
-const fn atomic(op: AtomicOp, operands: &'static [Operands]) -> Overload {
-    Overload::image(Family::Atomic(op), Read, operands).since(IMAGE_ATOMICS).highp()
 }
 
 functions! {
@@ -112,22 +107,6 @@ functions! {
     "imageLoad": storage(Read, &[]);
     /// Writes one texel of an image.
     "imageStore": storage(Write, &[TEXEL]);
-    /// `atomicAdd` on a texel.
-    "imageAtomicAdd": atomic(AtomicOp::Add, &[TEXEL]);
-    /// `atomicMin` on a texel.
-    "imageAtomicMin": atomic(AtomicOp::Min, &[TEXEL]);
-    /// `atomicMax` on a texel.
-    "imageAtomicMax": atomic(AtomicOp::Max, &[TEXEL]);
-    /// `atomicAnd` on a texel.
-    "imageAtomicAnd": atomic(AtomicOp::And, &[TEXEL]);
-    /// `atomicOr` on a texel.
-    "imageAtomicOr": atomic(AtomicOp::Or, &[TEXEL]);
-    /// `atomicXor` on a texel.
-    "imageAtomicXor": atomic(AtomicOp::Xor, &[TEXEL]);
-    /// `atomicExchange` on a texel.
-    "imageAtomicExchange": atomic(AtomicOp::Exchange, &[TEXEL]);
-    /// `atomicCompSwap` on a texel.
-    "imageAtomicCompSwap": atomic(AtomicOp::CompareExchange, &[TEXEL, TEXEL]);
 
     /// What an earlier subpass wrote at this pixel.
     "subpassLoad": Overload::image(Family::Subpass, Read, &[]).since(Since::new(140, 310)).only_in(Stages::FRAGMENT);

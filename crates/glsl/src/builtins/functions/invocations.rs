@@ -1,14 +1,15 @@
-//! What involves other invocations or the pipeline: derivatives, interpolation, atomics, barriers, votes and geometry.
+//! What involves other invocations or the pipeline: derivatives, interpolation, barriers, votes and geometry.
 
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
-use seedance_ir::{AtomicOp, Axis, Granularity, InterpolateAt, MemoryKinds, MemoryScope, Op, Vote};
+use seedance_ir::{Axis, Granularity, InterpolateAt, MemoryKinds, MemoryScope, Op, Vote};
 
 use super::vocabulary::*;
 use crate::builtins::call::on_stream;
-use crate::builtins::memory::{atomic, interpolate};
+use crate::builtins::memory::interpolate;
 use crate::builtins::overload::Lower;
-use crate::features::{COMPUTE, IMAGES};
+use crate::builtins::scopes::{self, SCOPES};
+use crate::features::IMAGES;
 
 const DERIVATIVES: Since = Since::new(110, 300).or(&[OES_standard_derivatives]);
 const DERIVATIVE_CONTROL: Since = Since::desktop(450).or(&[ARB_derivative_control]);
@@ -24,12 +25,6 @@ const fn derivative(axis: Axis, granularity: Granularity) -> Overload {
 
 const fn interpolation(params: &'static [Slot], lower: Lower) -> Overload {
     with(T, params, lower).over(Scalars::FLOAT).since(INTERPOLATION).only_in(Stages::FRAGMENT)
-}
-
-const MEMORY_AND_OPERAND: &[Slot] = &[S.place(), S];
-
-const fn on_memory(params: &'static [Slot], lower: Lower) -> Overload {
-    with(S, params, lower).over(Scalars::WORDS).since(COMPUTE).highp()
 }
 
 const fn memory_barrier(scope: MemoryScope, kinds: MemoryKinds) -> Overload {
@@ -68,27 +63,14 @@ functions! {
     /// An input at an offset from the pixel's centre.
     "interpolateAtOffset": interpolation(&[T.place(), VEC2], |checker, call| interpolate(checker, call, InterpolateAt::Offset));
 
-    /// Adds to memory in one step, and returns what it held.
-    "atomicAdd": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::Add));
-    /// Keeps the lesser in memory in one step, and returns what it held.
-    "atomicMin": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::Min));
-    /// Keeps the greater in memory in one step, and returns what it held.
-    "atomicMax": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::Max));
-    /// `&=` on memory in one step. Returns what it held.
-    "atomicAnd": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::And));
-    /// `|=` on memory in one step. Returns what it held.
-    "atomicOr": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::Or));
-    /// `^=` on memory in one step. Returns what it held.
-    "atomicXor": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::Xor));
-    /// Writes memory, and returns what it held, in one step.
-    "atomicExchange": on_memory(MEMORY_AND_OPERAND, |checker, call| atomic(checker, call, AtomicOp::Exchange));
-    /// Writes `value` if memory holds `expected`, and returns what it held, for `(memory, expected, value)`.
-    "atomicCompSwap": on_memory(&[S.place(), S, S], |checker, call| atomic(checker, call, AtomicOp::CompareExchange));
 
     /// Waits for the whole workgroup or patch, and makes its shared memory and outputs visible.
     "barrier": op(VOID, &[], Op::ControlBarrier).only_in(Stages::WORKGROUPS.and(Stages::TESS_CONTROL));
     /// Orders this invocation's accesses to all memory.
-    "memoryBarrier": memory_barrier(MemoryScope::Device, MemoryKinds::all());
+    "memoryBarrier": memory_barrier(MemoryScope::Device, MemoryKinds::all()),
+        with(VOID, &[INT; 3], scopes::memory_barrier).since(SCOPES);
+    /// Waits for one scope and orders memory in another, for `(execution, memory, storage, semantics)`.
+    "controlBarrier": with(VOID, &[INT; 4], scopes::control_barrier).since(SCOPES);
     /// Orders this invocation's accesses to buffers.
     "memoryBarrierBuffer": memory_barrier(MemoryScope::Device, MemoryKinds::BUFFER);
     /// Orders this invocation's accesses to images.

@@ -9,6 +9,7 @@ macro_rules! functions {
 }
 
 mod amd;
+mod atomics;
 mod fragments;
 mod hit_objects;
 mod hit_objects_nv;
@@ -40,6 +41,7 @@ static GROUPS: &[&[BuiltInFunction]] = &[
     numbers::FUNCTIONS,
     integers::FUNCTIONS,
     widths::FUNCTIONS,
+    atomics::FUNCTIONS,
     images::FUNCTIONS,
     invocations::FUNCTIONS,
     subgroups::FUNCTIONS,

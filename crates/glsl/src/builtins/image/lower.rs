@@ -82,10 +82,11 @@ fn unpack_coordinate(builder: &mut Builder<'_>, signature: &ImageSignature, imag
 impl Checker<'_> {
     fn check_image_access(&mut self, signature: &ImageSignature, image: &Argument) -> Checked<()> {
         let Some(place) = &image.place else { return Ok(()) };
-        if signature.action == ImageAction::Read {
+        if signature.action == ImageAction::Read && signature.family != Family::Atomic(AtomicOp::Store) {
             self.check_readable(place, image.span)?;
         }
-        let writes = signature.action == ImageAction::Write || matches!(signature.family, Family::Atomic(_));
+        let writes = signature.action == ImageAction::Write
+            || matches!(signature.family, Family::Atomic(op) if op != AtomicOp::Load);
         if writes && place.qualities.contains(Qualities::READ_ONLY) {
             let diagnostic = codes::NOT_WRITABLE.at(image.span, "cannot write to a `readonly` image");
             return self.fail(diagnostic.also(self.declaration_of(place), "declared here"));
@@ -130,12 +131,11 @@ impl Checker<'_> {
             self.check_atomic_format(image, call.span)?;
         }
         let with_role = |wanted| given.iter().filter(move |&&(role, _)| role == wanted).map(|&(_, value)| value);
-        let (pointer, texel) = (self.pointer_to(place, call.span), call.result()?);
+        let (pointer, texel) = (self.pointer_to(place, call.span), Type::scalar(image.texel));
         let texel_pointer = self.module.types.pointer(Space::Texel, texel);
         let mut builder = self.at(call.span);
         let sample = with_role(Operands::SAMPLE).next().unwrap_or_else(|| builder.zero(Type::U32));
         let target = builder.value(Op::TexelPointer, &[pointer, call.value(1)?, sample], texel_pointer);
-        let args: Values = std::iter::once(target).chain(with_role(Operands::TEXEL)).collect();
-        Ok(builder.values(Op::Atomic(op), &args, &[texel]))
+        self.atomic_at(target, op, call, &call.args[2 + usize::from(image.multisampled)..])
     }
 }

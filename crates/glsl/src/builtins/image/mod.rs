@@ -57,6 +57,9 @@ pub(super) struct ImageSignature {
 /// Among the extras of a lookup, the `out` parameter for the texel. The result then tells whether that was resident.
 pub(super) const SPARSE: Operands = Operands::from_bits_retain(1 << 15);
 
+/// Among the extras of an atomic operation, a scope or semantics.
+pub(super) const ORDERING: Operands = Operands::from_bits_retain(1 << 14);
+
 impl Overload {
     pub(super) const fn image(family: Family, action: ImageAction, extras: &'static [Operands]) -> Self {
         let overload =
@@ -84,7 +87,7 @@ impl ImageSignature {
                     && image.shadow == (shadow != Comparison::None)
             }
             Family::Storage => is_storage,
-            Family::Atomic(op) => is_storage && (image.texel.is_integer() || op == AtomicOp::Exchange),
+            Family::Atomic(op) => is_storage && (image.texel.is_integer() || op.takes_floats()),
             Family::Subpass => image.dim == Dim::Subpass,
             Family::Tile => image.dim == Dim::Tile,
         };
@@ -147,6 +150,7 @@ impl ImageSignature {
     /// The type of the instruction's result.
     fn result(&self, image: ImageType) -> Option<Type> {
         Some(match self.action {
+            _ if self.family == Family::Atomic(AtomicOp::Store) => return None,
             _ if matches!(self.family, Family::Atomic(_)) => Type::scalar(image.texel),
             _ if self.family == Family::Fragments { mask: true } => Type::U32,
             Sample | SampleProjected if image.shadow => Type::scalar(image.texel),

@@ -62,6 +62,15 @@ static GROUPS: &[Group] = &[
         ("gl_ShadingRateFlag2VerticalPixelsEXT", 1), ("gl_ShadingRateFlag4VerticalPixelsEXT", 2),
         ("gl_ShadingRateFlag2HorizontalPixelsEXT", 4), ("gl_ShadingRateFlag4HorizontalPixelsEXT", 8),
     ]),
+    ints(&[KHR_memory_scope_semantics], &[
+        ("gl_ScopeDevice", 1), ("gl_ScopeWorkgroup", 2), ("gl_ScopeSubgroup", 3), ("gl_ScopeInvocation", 4),
+        ("gl_ScopeQueueFamily", 5), ("gl_ScopeShaderCallEXT", 6),
+        ("gl_SemanticsRelaxed", 0), ("gl_SemanticsAcquire", 0x2), ("gl_SemanticsRelease", 0x4),
+        ("gl_SemanticsAcquireRelease", 0x8), ("gl_SemanticsMakeAvailable", 0x2000),
+        ("gl_SemanticsMakeVisible", 0x4000), ("gl_SemanticsVolatile", 0x8000),
+        ("gl_StorageSemanticsNone", 0), ("gl_StorageSemanticsBuffer", 0x40), ("gl_StorageSemanticsShared", 0x100),
+        ("gl_StorageSemanticsImage", 0x800), ("gl_StorageSemanticsOutput", 0x1000),
+    ]),
     ints(&[NV_cluster_acceleration_structure], &[("gl_ClusterIDNoneNV", -1)]),
 ];
 

@@ -76,6 +76,7 @@ fn storage_features(binding: &Binding, stage: Stage, vulkan: VulkanVersion) -> [
 
 fn packing_feature(space: Space, packing: Option<Packing>) -> Option<&'static str> {
     match (space, packing?) {
+        (Space::Shared, Packing::Scalar) => Some("workgroupMemoryExplicitLayoutScalarBlockLayout"),
         (_, Packing::Scalar) => Some("scalarBlockLayout"),
         (Space::Uniform, Packing::Std430) => Some("uniformBufferStandardLayout"),
         _ => None,

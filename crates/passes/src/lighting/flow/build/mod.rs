@@ -89,9 +89,9 @@ impl<'a> FlowBuilder<'a> {
             Op::Load | Op::WatchMemory(_) => self.load(args[0], results[0]),
             Op::Store => self.store(args[0], args[1]),
             Op::MaskStore => self.store(args[2], args[1]),
-            Op::Atomic(_) => {
-                self.load(args[0], results[0]);
-                args[1..].iter().for_each(|&value| self.store(args[0], value));
+            Op::Atomic(atomic) => {
+                results.iter().for_each(|&result| self.load(args[0], result));
+                args[1..=atomic.operands()].iter().for_each(|&value| self.store(args[0], value));
             }
             Op::Intrinsic(intrinsic) => self.intrinsic(inst, intrinsic),
             Op::Interpolate(_) => {

@@ -1,0 +1,45 @@
+//! Atomics, scopes and Vulkan's memory model.
+
+use seedance::VulkanVersion;
+use seedance_vulkan::{Format, Image, Resource, Resources, Shape};
+
+use super::{checks_itself, compiled, features, refuses};
+
+#[test]
+fn atomics_give_what_memory_held() {
+    let texels = Image::new(Format::R32Uint, Shape::D2 { width: 1, height: 1 }, &[0_u32]);
+    let resources = Resources::new().bind((0, 1), Resource::storage_buffer(&[0_u32; 4]));
+    checks_itself("atomics.comp", resources.bind((0, 2), Resource::StorageImage(texels)));
+}
+
+#[test]
+fn accesses_carry_the_coherence_of_their_variables() {
+    for shader in compiled("atomics.comp", VulkanVersion::V1_2) {
+        let assembly = shader.assembly();
+        for operand in ["MakePointerAvailable", "MakePointerVisible", "MakeTexelAvailable", "MakeTexelVisible"] {
+            assert!(assembly.contains(operand), "{operand}: {assembly}");
+        }
+        for feature in ["vulkanMemoryModelDeviceScope", "shaderBufferInt64Atomics", "shaderBufferFloat32AtomicMinMax"] {
+            assert!(features(&shader).contains(&feature), "{feature}");
+        }
+    }
+}
+
+#[test]
+fn misuse_is_explained() {
+    for (statement, expected) in [
+        ("atomicAdd(f, 1.0);", "#extension GL_EXT_shader_atomic_float :"),
+        ("atomicMin(f, 1.0);", "#extension GL_EXT_shader_atomic_float2"),
+        ("atomicLoad(i, i, 0, 0);", "must be constants"),
+        ("atomicLoad(i, 9, 0, 0);", "gl_Scope"),
+        ("atomicLoad(i, 1, gl_StorageSemanticsBuffer, gl_SemanticsRelease);", "cannot have these semantics"),
+        ("atomicAdd(i, 1, 1, gl_SemanticsAcquire, gl_StorageSemanticsBuffer);", "gl_StorageSemantics"),
+        ("atomicAdd(i, 1, 1, 0, gl_SemanticsMakeVisible);", "only an acquire"),
+        ("memoryBarrier(1, 0, gl_SemanticsAcquire);", "must say which"),
+        ("controlBarrier(gl_ScopeDevice, 1, 0, 0);", "a workgroup or a subgroup"),
+    ] {
+        let text = format!("layout(binding = 0) buffer B {{ int i; float f; }}; void main() {{ {statement} }}");
+        refuses(&["KHR_memory_scope_semantics"], &text, expected);
+    }
+    refuses(&["EXT_shared_memory_block"], "shared B { int a; }; shared int b; void main() {}", "in a block too");
+}

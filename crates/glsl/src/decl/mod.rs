@@ -74,7 +74,8 @@ impl Checker<'_> {
         self.add_qualities(id, qualified.qualities);
         if qualified.qualities.contains(Qualities::PRECISE) {
             let function = &mut self.body.function;
-            for inst in (0..function.inst_capacity()).map(Inst::from_index) {
+            let declared = function.producer(root).map_or(0, Inst::index);
+            for inst in (declared..function.inst_capacity()).map(Inst::from_index) {
                 if function[inst].op == Op::Store && function.root(function.args(inst)[0]) == root {
                     function[inst].flags |= InstFlags::PRECISE;
                 }

@@ -18,6 +18,7 @@ layout(binding = 1) uniform image2D no_format; //~ E0503
 layout(binding = 2, r32i) uniform image2D wrong_format; //~ E0503
 layout(binding = 3) uniform subpassInput no_index; //~ E0504
 layout(binding = 4) uniform sampler2D grid[2][2]; //~ E0306
+layout(binding = 9) uniform sampler2DRect rectangle; //~ E0306
 layout(binding = 5, std430) uniform Tight { float a; }; //~ E0305
 layout(binding = 6) uniform Opaque { sampler2D inside; float b; }; //~ E0506
 layout(binding = 7) uniform Misaligned { layout(offset = 4) vec2 c; }; //~ E0503

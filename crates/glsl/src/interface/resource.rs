@@ -46,6 +46,10 @@ impl Checker<'_> {
 
     fn handle(&mut self, ident: Ident, ty: Type, decorations: Decorations) -> Checked<VariableId> {
         self.check_descriptor_array(ty, ident.span)?;
+        if self.image_in(ty).is_some_and(|image| image.dim == Dim::Rect) {
+            let diagnostic = codes::NOT_IN_VULKAN.at(ident.span, "Vulkan has no rectangle textures");
+            return self.fail(diagnostic.help("use a 2D one, with a sampler that has `unnormalizedCoordinates`"));
+        }
         let global = self.add_global(Some(ident.name), Space::Handle, ty, decorations, ident.span);
         self.module.kept.push(global.into());
         Ok(self.variables.push(Variable::of_global(ident, global, &self.module)))

@@ -55,7 +55,7 @@ mod tests {
         let parameters =
             Parameters::parse("#pragma parameter MODE \"Mode 1 2\" 4.0 2 6 2\n#pragma parameter BAD \"\" 1");
         assert_eq!(parameters.suggestions(0, 64)("MODE"), [4.0]);
-        assert_eq!(parameters.suggestions(0, 64)("BAD"), []);
+        assert!(parameters.suggestions(0, 64)("BAD").is_empty());
         let mut values: Vec<_> = (1..100).map(|seed| parameters.suggestions(seed, 64)("MODE")[0]).collect();
         values.sort_by(f64::total_cmp);
         values.dedup();

@@ -79,7 +79,8 @@ extensions! {
         EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_scalar_block_layout EXT_nonuniform_qualifier
         EXT_buffer_reference EXT_buffer_reference2 EXT_buffer_reference_uvec2
         KHR_memory_scope_semantics EXT_shader_atomic_int64 EXT_shader_atomic_float EXT_shader_atomic_float2
-        EXT_shader_image_int64 EXT_shared_memory_block EXT_nontemporal_keyword EXT_spec_constant_composites;
+        EXT_shader_image_int64 EXT_shared_memory_block EXT_nontemporal_keyword EXT_spec_constant_composites
+        EXT_descriptor_heap;
     Desktop:
         ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5 NV_shader_atomic_int64;
     Desktop:

@@ -12,6 +12,8 @@ impl Checker<'_> {
         if self.diagnostics.has_errors() {
             return None;
         }
+        // A heap is in the interface only through its uses.
+        self.module.kept.retain(|kept| kept.as_global().is_none_or(|id| !self.module.globals[id].is_in_heap()));
         self.run_initializers_first();
         self.spread_non_uniformity();
         if self.functions.pass_images {

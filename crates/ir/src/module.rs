@@ -214,6 +214,8 @@ const SHADER_CALL_SCOPE = 1 << 17;
 /// Barriers order its accesses, though it is not coherent.
 const NON_PRIVATE = 1 << 18;
 const NONTEMPORAL = 1 << 19;
+/// An array of descriptors that has no binding, and lies on the whole of a descriptor heap.
+const IN_HEAP = 1 << 20;
     }
 }
 
@@ -235,6 +237,8 @@ pub struct Decorations {
     pub stream: Option<u32>,
     /// What the address of a block in device memory is a multiple of.
     pub alignment: Option<u32>,
+    /// The bytes from one descriptor in a heap to the next, if that is not the size of one.
+    pub descriptor_stride: Option<u32>,
     /// The semantic tag.
     pub tag: Option<Name>,
 }
@@ -271,6 +275,10 @@ impl Global {
     /// The type of what it holds.
     pub fn ty(&self) -> Type {
         self.ty
+    }
+
+    pub fn is_in_heap(&self) -> bool {
+        self.decorations.qualities.contains(Qualities::IN_HEAP)
     }
 
     pub fn pointer_type(&self) -> Type {

@@ -23,6 +23,7 @@ pub(crate) enum Number {
     Offset,
     Align,
     ReferenceAlign,
+    DescriptorStride,
     InputAttachment,
     ConstantId,
     XfbBuffer,
@@ -59,6 +60,7 @@ pub(crate) enum LayoutEntry {
     Format(ImageFormat),
     Primitive(Primitive),
     Mode(Mode),
+    Heap,
     /// It says all by being there.
     Flag,
 }
@@ -159,6 +161,8 @@ static ROWS: &[Row] = &[
     word("scalar", LayoutEntry::Packing(Packing::Scalar), Allowed::PACKING),
     word("buffer_reference", LayoutEntry::Flag, Allowed::REFERENCE),
     count("buffer_reference_align", Number::ReferenceAlign, Allowed::REFERENCE_ALIGN),
+    word("descriptor_heap", LayoutEntry::Heap, Allowed::HEAP),
+    count("descriptor_stride", Number::DescriptorStride, Allowed::HEAP),
     word("row_major", LayoutEntry::RowMajor(true), Allowed::MATRIX_ORDER),
     word("column_major", LayoutEntry::RowMajor(false), Allowed::MATRIX_ORDER),
     number("offset", Number::Offset, Allowed::OFFSET),
@@ -316,7 +320,7 @@ impl Checker<'_> {
         let rule = match number {
             _ if number < least.into() => format!("at least {least}"),
             _ if number > row.most.into() => format!("at most {}", row.most),
-            _ if (Allowed::ALIGN | Allowed::REFERENCE_ALIGN).contains(row.kind)
+            _ if (Allowed::ALIGN | Allowed::REFERENCE_ALIGN | Allowed::HEAP).contains(row.kind)
                 && !(number as u32).is_power_of_two() =>
             {
                 "a power of two".to_owned()

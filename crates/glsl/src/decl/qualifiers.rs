@@ -67,6 +67,8 @@ const NON_UNIFORM = 1 << 10;
 
         const REFERENCE_ALIGN = 1 << 51;
 const REFERENCE = 1 << 50;
+/// `descriptor_heap` and `descriptor_stride`.
+const HEAP = 1 << 49;
 
 const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
         /// What anything that holds a value may have.

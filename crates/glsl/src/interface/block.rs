@@ -102,8 +102,10 @@ impl Checker<'_> {
         let &Header { qualified, name, space, .. } = header;
         self.require(UNIFORM_BLOCKS, name.span, "uniform blocks");
         let (its_own, subject) = match space {
-            Space::Buffer => (Allowed::BINDING | Allowed::REFERENCE | Allowed::REFERENCE_ALIGN, "a buffer block"),
-            Space::Uniform => (Allowed::BINDING, "a uniform block"),
+            Space::Buffer => {
+                (Allowed::BINDING | Allowed::HEAP | Allowed::REFERENCE | Allowed::REFERENCE_ALIGN, "a buffer block")
+            }
+            Space::Uniform => (Allowed::BINDING | Allowed::HEAP, "a uniform block"),
             Space::Shared => (Allowed::empty(), "a `shared` block"),
             Space::ShaderRecord => (Allowed::SHADER_RECORD | Allowed::MEMORY, "a shader record"),
             Space::TaskPayload => (Allowed::TASK_MEMORY, "a `taskNV` block"),
@@ -150,7 +152,9 @@ impl Checker<'_> {
             self.require_spirv(seedance_ir::SpirvVersion::V1_4, name.span, "a `shared` block");
         } else {
             self.check_descriptor_array(ty, name.span)?;
-            self.bind(qualified, name, &mut decorations);
+            if !self.join_heap(qualified, name, ty, &mut decorations) {
+                self.bind(qualified, name, &mut decorations);
+            }
         }
         let global = self.declare_block(header, ty, decorations);
         self.module.globals[global].packing = Some(layout.packing);

@@ -6,6 +6,7 @@
 mod block;
 mod extras;
 mod feedback;
+mod heap;
 mod locations;
 mod loose;
 mod mesh;
@@ -21,6 +22,7 @@ use seedance_grammar::ast::Declarator;
 use seedance_ir::{Contents, Decorations, GlobalId, Layout, Member, Packing, Qualities, Space, Type};
 use seedance_source::{Name, Span};
 
+pub(crate) use self::heap::HEAPS;
 pub(crate) use self::mesh::MAX_MESH_VIEWS;
 pub(crate) use self::vertex_arrays::MAX_PATCH_VERTICES;
 use crate::checker::{Checked, Checker};

@@ -28,11 +28,13 @@ impl Checker<'_> {
         };
         self.restrict(
             qualified,
-            Allowed::STORAGE | Allowed::DATA | Allowed::BINDING | Allowed::LOCATION | its_own,
+            Allowed::STORAGE | Allowed::DATA | Allowed::BINDING | Allowed::HEAP | Allowed::LOCATION | its_own,
             subject,
         );
         let mut decorations = self.data_decorations(qualified, ty, ident.span);
-        self.bind(qualified, ident, &mut decorations);
+        if !self.join_heap(qualified, ident, ty, &mut decorations) {
+            self.bind(qualified, ident, &mut decorations);
+        }
         if self.needs_lifting(ty) {
             return self.lifted_uniform(ident, ty, decorations);
         }
@@ -175,6 +177,7 @@ impl Checker<'_> {
             let global = &mut globals[id];
             if matches!(global.space, Space::Uniform | Space::Buffer | Space::Handle)
                 && global.decorations.binding.is_none()
+                && !global.is_in_heap()
                 && !self.module.types.is_tile_image(global.ty())
             {
                 let set = global.decorations.set.unwrap_or(0);

@@ -55,7 +55,11 @@ impl Checker<'_> {
 
     /// The type of a resource, which in GLSL ES too may leave its number of descriptors to the host.
     pub(crate) fn resource_type(&mut self, ty: Type, span: Span) -> Checked<Type> {
-        if self.dialect.has(NON_UNIFORM) { self.sized_inside(ty, span) } else { self.implicitly_sized(ty, span) }
+        if self.dialect.has(NON_UNIFORM.union(crate::interface::HEAPS)) {
+            self.sized_inside(ty, span)
+        } else {
+            self.implicitly_sized(ty, span)
+        }
     }
 
     /// Notes that the array at `place`, which has no size yet, is indexed by `index`.
@@ -66,6 +70,7 @@ impl Checker<'_> {
         let key = (place.root, member.map(|member| member as u32));
         match index {
             _ if self.is_runtime_array(place) => {}
+            _ if place.indices.is_empty() && place.qualities.contains(Qualities::IN_HEAP) => {}
             Some(index) => self.implicit_sizes.at_least(key, index.saturating_add(1), span),
             // One word holds the samples of any device.
             None if self.built_in_of(place.root) == Some(BuiltIn::SampleMask) => {}
@@ -127,8 +132,11 @@ impl Checker<'_> {
     fn sized_global_type(&mut self, global: GlobalId, ty: Type) -> Type {
         if let Some((element, length)) = self.module.types.as_array(ty) {
             let element = self.sized_global_type(global, element);
-            let length =
-                if length == ArrayLength::Runtime { self.implicit_sizes.take((global.into(), None)) } else { length };
+            let length = if length == ArrayLength::Runtime && !self.module.globals[global].is_in_heap() {
+                self.implicit_sizes.take((global.into(), None))
+            } else {
+                length
+            };
             return self.module.types.array(element, length);
         }
         let Some(block) = self.module.types.as_struct(ty).filter(|definition| definition.is_block) else { return ty };

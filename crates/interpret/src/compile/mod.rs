@@ -30,6 +30,9 @@ pub(crate) fn compile(module: &Module, options: &Options) -> Result<Program> {
     if module.globals.values().any(|global| global.space == seedance_ir::Space::Shared && global.packing.is_some()) {
         return crate::error::unsupported("`shared` blocks");
     }
+    if module.globals.values().any(seedance_ir::Global::is_in_heap) {
+        return crate::error::unsupported("descriptor heaps");
+    }
     let shapes = Shapes::new(module, options);
     let program = Program {
         stage: module.entry.stage,

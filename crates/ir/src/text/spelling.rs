@@ -34,7 +34,7 @@ pub(super) const PLAIN_OPS: &[(&str, Op)] = &[
 ];
 
 /// The decorations that take a number.
-pub(super) fn numbered(decorations: &mut Decorations) -> [(&'static str, &mut Option<u32>); 11] {
+pub(super) fn numbered(decorations: &mut Decorations) -> [(&'static str, &mut Option<u32>); 12] {
     [
         ("location", &mut decorations.location),
         ("component", &mut decorations.component),
@@ -47,6 +47,7 @@ pub(super) fn numbered(decorations: &mut Decorations) -> [(&'static str, &mut Op
         ("xfb_stride", &mut decorations.xfb_stride),
         ("stream", &mut decorations.stream),
         ("alignment", &mut decorations.alignment),
+        ("descriptor_stride", &mut decorations.descriptor_stride),
     ]
 }
 

@@ -32,6 +32,7 @@ pub(crate) fn reflect(module: &ir::Module, spirv: &[u32]) -> Reflection {
     }
     for (id, global) in module.globals.iter().filter(|&(id, _)| usage.is_emitted(id)) {
         match global.space {
+            _ if global.is_in_heap() => {}
             Space::Handle if module.types.is_tile_image(global.ty()) => {}
             Space::Uniform | Space::Buffer | Space::Handle => {
                 reflection.bindings.push(describer.binding(global, usage.is_used(id)));

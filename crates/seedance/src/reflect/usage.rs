@@ -51,6 +51,7 @@ impl Usage {
         }
         let pointee = |pointer| module.types.as_pointer(module.type_of(function, pointer));
         match (function[inst].op, args) {
+            (Op::Access, &[base, ..]) if base.as_global().is_some_and(|id| module.globals[id].is_in_heap()) => {}
             (Op::Access, &[base, index, ..]) if index.as_constant().is_none() => {
                 let is_descriptor = |&(space, _): &(Space, Type)| match space {
                     Space::Uniform | Space::Buffer => base.as_global().is_some(),

@@ -267,7 +267,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn call(&mut self, callee: FunctionId, args: &[Value], results: &[Value]) {
-        let mut operands = self.ids(args);
+        let mut operands: Ids = args.iter().map(|&arg| self.argument(arg)).collect();
         operands.insert(0, self.writer.function_ids[callee]);
         let ty = self.writer.results_type(&self.writer.module.functions[callee].result_types);
         let id = self.writer.op(Spv::FunctionCall, ty, &operands);

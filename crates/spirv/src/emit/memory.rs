@@ -233,16 +233,26 @@ impl FunctionWriter<'_, '_> {
         }
         self.writer.check(Limit::INDICES, indices.len());
         let (space, mut ty) = self.pointee(base);
-        let Slot { id, mut form, mut non_uniform } = match base.as_global().filter(|_| space == Space::Device) {
+        let Slot { id, mut form, mut non_uniform } = match base.as_global() {
+            Some(array) if module.globals[array].is_in_heap() => {
+                let index = indices.pop().expect("an index into the heap");
+                let element = self.element_of_heap(array, index, flags.contains(InstFlags::NON_UNIFORM));
+                if indices.is_empty() {
+                    return self.define(function.result(inst), element);
+                }
+                ty = module.types.innermost(ty);
+                element
+            }
             // The reference is the pointer to its block.
-            Some(referent) => {
+            Some(referent) if space == Space::Device => {
                 ty = module.types.innermost(ty);
                 let id = indices.pop().map_or(0, |reference| self.id(reference));
                 Slot { id, form: Form::of_global(module, referent), non_uniform: false }
             }
-            None => self.slot(base),
+            _ => self.slot(base),
         };
-        let mut operands = Ids::from_slice(&[id]);
+        let is_untyped = self.writer.heaps.has_untyped_pointers(space);
+        let mut operands: Ids = is_untyped.then(|| self.writer.ty(ty)).into_iter().chain([id]).collect();
         for &index in indices.iter().rev() {
             let slot = self.slot(index);
             let varies = slot.non_uniform || flags.contains(InstFlags::NON_UNIFORM);
@@ -264,8 +274,11 @@ impl FunctionWriter<'_, '_> {
             operands.push(slot.id);
             (ty, form) = form.part(&module.types, ty, member);
         }
-        let pointer = self.writer.pointer_type(space, ty, form);
-        let id = self.writer.op(Spv::AccessChain, pointer, &operands);
+        let (op, pointer) = match is_untyped {
+            true => (Spv::UntypedAccessChainKHR, self.writer.untyped_pointer(space)),
+            false => (Spv::AccessChain, self.writer.pointer_type(space, ty, form)),
+        };
+        let id = self.writer.op(op, pointer, &operands);
         self.define(function.result(inst), Slot { id, form, non_uniform });
     }
 
@@ -297,8 +310,14 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub(super) fn texel_pointer(&mut self, args: &[Value], result: Value) {
-        let (ty, operands) = (self.writer.ty(self.type_of(result)), self.ids(args));
-        let id = self.writer.op(Spv::ImageTexelPointer, ty, &operands);
+        let (ty, mut operands) = (self.writer.ty(self.type_of(result)), self.ids(args));
+        let id = if self.writer.heaps.has_untyped_pointers(Space::Texel) {
+            operands[0] = self.argument(args[0]);
+            operands.insert(0, self.writer.ty(self.pointee(args[0]).1));
+            self.writer.op(Spv::UntypedImageTexelPointerEXT, ty, &operands)
+        } else {
+            self.writer.op(Spv::ImageTexelPointer, ty, &operands)
+        };
         let non_uniform = self.slot(args[0]).non_uniform;
         self.define(result, Slot { id, form: Form::PLAIN, non_uniform });
     }

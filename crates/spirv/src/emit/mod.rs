@@ -17,6 +17,7 @@ mod flow;
 mod form;
 mod function;
 mod globals;
+mod heaps;
 mod image;
 mod intrinsic;
 mod limits;
@@ -41,6 +42,7 @@ use spirv::{AddressingModel, Decoration, MemoryModel, Op};
 use self::blocks::Cursor;
 use self::capabilities::Requirements;
 use self::form::Form;
+use self::heaps::Heaps;
 use self::limits::Limit;
 use self::references::ForwardPointers;
 use self::section::{Declarations, Section};
@@ -113,6 +115,7 @@ struct Writer<'a> {
     plain_types: SideTable<Type, Id>,
     forked_types: FxHashMap<(Type, Form), Id>,
     forward_pointers: ForwardPointers,
+    heaps: Heaps,
     /// The built-in inputs whose every load has to say that it is volatile.
     volatile_inputs: Vec<Id>,
     constant_ids: SideTable<Constant, Id>,
@@ -150,6 +153,7 @@ impl<'a> Writer<'a> {
             plain_types: SideTable::with_len(last_type.index() + 1),
             forked_types: FxHashMap::default(),
             forward_pointers: ForwardPointers::default(),
+            heaps: Heaps::new(module),
             volatile_inputs: Vec::new(),
             constant_ids: SideTable::with_len(module.constants.handles().len()),
             global_ids: SideTable::with_len(module.globals.len()),

@@ -112,6 +112,7 @@ impl Writer<'_> {
             TypeKind::Ray(ray) => self.ray_type(ray),
             TypeKind::Sampler { .. } => self.intern(Op::TypeSampler, None, &[]),
             TypeKind::Reference(referent) => self.reference_type(referent),
+            TypeKind::Pointer(space, _) if self.heaps.has_untyped_pointers(space) => self.untyped_pointer(space),
             TypeKind::Pointer(space, pointee) => self.pointer_type(space, pointee, form),
         }
     }

@@ -54,6 +54,30 @@ fn an_index_inside_a_block_needs_no_feature() {
 }
 
 #[test]
+fn arrays_on_heaps_have_no_bindings() {
+    for shader in compiled("heaps.comp", VulkanVersion::V1_3) {
+        let bindings = &shader.reflection().bindings;
+        assert_eq!(bindings.iter().map(|binding| binding.name.as_str()).collect::<Vec<_>>(), ["bound"]);
+        assert_eq!(features(&shader), ["descriptorHeap", "shaderUntypedPointers"]);
+        let assembly = shader.assembly();
+        assert_eq!(assembly.matches("OpUntypedVariableKHR").count(), 2, "{assembly}");
+    }
+}
+
+#[test]
+fn what_cannot_lie_on_a_heap_is_refused() {
+    for (declaration, expected) in [
+        ("layout(descriptor_heap, binding = 0) uniform sampler s[];", "has no `set` or `binding`"),
+        ("layout(descriptor_heap) uniform sampler s;", "only an array"),
+        ("layout(descriptor_heap) uniform sampler2D s[];", "separate heaps"),
+        ("layout(descriptor_heap, descriptor_stride = 24) uniform sampler s[];", "a power of two"),
+        ("layout(binding = 0, descriptor_stride = 32) uniform sampler s[2];", "needs `descriptor_heap`"),
+    ] {
+        refuses(&["EXT_descriptor_heap"], &format!("{declaration} void main() {{}}"), expected);
+    }
+}
+
+#[test]
 fn a_missing_extension_is_named() {
     let line = "#extension GL_EXT_nonuniform_qualifier";
     refuses(&[], "void main() { nonuniformEXT(1); }", line);

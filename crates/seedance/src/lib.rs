@@ -26,6 +26,7 @@
 //!
 //! # Features
 //!
+//! - `assembly`, which is on by default, gives [`Shader::assembly`].
 //! - `bundled-validator` builds spirv-val into the crate, which needs a C++ compiler and takes minutes. See
 //!   [`Validation`].
 

@@ -40,6 +40,7 @@ impl Shader {
     }
 
     /// The module as text that `spirv-as` reads.
+    #[cfg(feature = "assembly")]
     pub fn assembly(&self) -> String {
         seedance_spirv::disassemble(self.words()).unwrap_or_else(|error| panic!("internal compiler error: {error}"))
     }

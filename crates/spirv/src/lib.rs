@@ -4,12 +4,14 @@
 //! Internal to Seedance; use the `seedance` crate.
 
 pub mod codes;
+#[cfg(feature = "disassembler")]
 mod disassemble;
 mod emit;
 mod options;
 mod target;
 mod validate;
 
+#[cfg(feature = "disassembler")]
 pub use disassemble::{MalformedModule, disassemble};
 pub use emit::emit;
 pub use options::{DebugInfo, EmitOptions, Language, SourceFile, SourceLine, Sources};

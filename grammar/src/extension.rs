@@ -42,7 +42,8 @@ extensions! {
         EXT_mesh_shader NV_mesh_shader;
     Desktop:
         EXT_ray_tracing EXT_ray_query EXT_ray_cull_mask EXT_ray_flags_primitive_culling EXT_ray_tracing_position_fetch
-        EXT_opacity_micromap EXT_shader_invocation_reorder NV_ray_tracing NV_ray_tracing_motion_blur
+        EXT_opacity_micromap EXT_opacity_micromap_ray_query_mode
+        EXT_shader_invocation_reorder NV_ray_tracing NV_ray_tracing_motion_blur
         NV_shader_invocation_reorder NV_cluster_acceleration_structure NV_displacement_micromap NV_linear_swept_spheres;
     All:
         KHR_shader_subgroup_basic KHR_shader_subgroup_vote KHR_shader_subgroup_ballot KHR_shader_subgroup_shuffle

@@ -164,6 +164,8 @@ pub struct EntryPoint {
     pub output_vertices: Option<u32>,
     /// The most primitives that a mesh shader emits.
     pub output_primitives: Option<u32>,
+    /// Whether ray queries may meet opacity micromaps: a bool, which may be specialized.
+    pub queries_micromaps: Option<Constant>,
     /// How many times a geometry shader runs for each primitive.
     pub invocations: Option<u32>,
 }
@@ -316,6 +318,7 @@ impl Module {
             workgroup_size: None,
             output_vertices: None,
             output_primitives: None,
+            queries_micromaps: None,
             invocations: None,
         };
         let (types, constants, globals) = Default::default();

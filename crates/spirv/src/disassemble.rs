@@ -3,12 +3,15 @@
 //! rspirv parses it and spells the enumerants. Ids, strings and numbers are written here, because they must be read
 //! back exactly.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Op, Word};
+
+use crate::recent::Recent;
 
 /// The column of the opcodes.
 const INDENT: usize = 15;
@@ -26,7 +29,7 @@ impl std::error::Error for MalformedModule {}
 
 pub fn disassemble(words: &[u32]) -> Result<String, MalformedModule> {
     let (mut module, mut printer) = (Listing::default(), Printer::default());
-    let words = unwrap_constant_operations(words, &mut printer.constant_operations);
+    let words = make_readable(words, &mut printer);
     parse_words(&words, &mut module).map_err(|error| MalformedModule(error.to_string()))?;
     module.insts.iter().for_each(|inst| printer.learn(inst));
     let mut text = String::from("; SPIR-V\n");
@@ -40,8 +43,9 @@ pub fn disassemble(words: &[u32]) -> Result<String, MalformedModule> {
     Ok(text)
 }
 
-/// rspirv reads only one literal of the operation in an `OpSpecConstantOp`, so it is given the operation itself.
-fn unwrap_constant_operations(words: &[u32], ids: &mut FxHashSet<Word>) -> Vec<u32> {
+/// rspirv reads only one literal of the operation in an `OpSpecConstantOp`, so it is given the operation itself. An
+/// `OpNop` stands in for each instruction that it cannot read at all.
+fn make_readable(words: &[u32], printer: &mut Printer) -> Vec<u32> {
     const HEADER: usize = 5;
     let (header, mut rest) = words.split_at(words.len().min(HEADER));
     let mut unwrapped = header.to_vec();
@@ -49,10 +53,16 @@ fn unwrap_constant_operations(words: &[u32], ids: &mut FxHashSet<Word>) -> Vec<u
         let (inst, after) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
         match *inst {
             [_, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
-                ids.insert(id);
+                printer.constant_operations.insert(id);
                 unwrapped.extend([((first >> 16) - 1) << 16 | op, ty, id].iter().chain(operands));
             }
-            _ => unwrapped.extend(inst),
+            _ => match Recent::of(inst) {
+                None if first & 0xffff != Op::Nop as u32 => unwrapped.extend(inst),
+                recent => {
+                    printer.behind_nops.push_back(recent);
+                    unwrapped.push(1 << 16 | Op::Nop as u32);
+                }
+            },
         }
         rest = after;
     }
@@ -128,6 +138,7 @@ struct Printer {
     numbers: FxHashMap<Word, Number>,
     sets: FxHashMap<Word, String>,
     constant_operations: FxHashSet<Word>,
+    behind_nops: VecDeque<Option<Recent>>,
 }
 
 impl Printer {
@@ -184,6 +195,11 @@ impl Printer {
     }
 
     fn print(&mut self, inst: &Instruction, text: &mut String) {
+        if inst.class.opcode == Op::Nop
+            && let Some(recent) = self.behind_nops.pop_front().flatten()
+        {
+            return *text += &format!("{:INDENT$}{}\n", "", recent.spell(|id| self.id(id)));
+        }
         let result = inst.result_id.map_or_else(String::new, |id| format!("%{} = ", self.id(id)));
         let name = inst.class.opname;
         let head = match inst.result_id.zip(inst.result_type) {

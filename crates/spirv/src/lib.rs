@@ -8,6 +8,7 @@ pub mod codes;
 mod disassemble;
 mod emit;
 mod options;
+mod recent;
 mod target;
 mod validate;
 

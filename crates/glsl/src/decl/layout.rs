@@ -186,6 +186,10 @@ static ROWS: &[Row] = &[
     count("max_primitives", Number::OutputPrimitives, Allowed::STAGE_OUTPUT).only_in(Stages::MESH),
     word("shaderRecordEXT", LayoutEntry::Flag, Allowed::SHADER_RECORD).only_in(Stages::RAYS).with(&[EXT_ray_tracing]),
     word("shaderRecordNV", LayoutEntry::Flag, Allowed::SHADER_RECORD).only_in(Stages::RAYS).with(&[NV_ray_tracing]),
+    // Hints that a buffer reference points into the shader binding table.
+    word("hitObjectShaderRecordEXT", LayoutEntry::Flag, Allowed::RECORD_REFERENCE)
+        .with(&[EXT_shader_invocation_reorder]),
+    word("hitObjectShaderRecordNV", LayoutEntry::Flag, Allowed::RECORD_REFERENCE).with(&[NV_shader_invocation_reorder]),
     word("primitive_culling", LayoutEntry::Mode(Mode::PrimitiveCulling), Allowed::ALONE)
         .with(&[EXT_ray_flags_primitive_culling]),
     count("invocations", Number::Invocations, Allowed::STAGE_INPUT).only_in(Stages::GEOMETRY),

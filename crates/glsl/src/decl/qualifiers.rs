@@ -61,6 +61,7 @@ const NON_UNIFORM = 1 << 10;
         const STENCIL = 1 << 52;
         const VIEWPORT_RELATIVE = 1 << 53;
 
+        const RECORD_REFERENCE = 1 << 61;
         const SHADER_RECORD = 1 << 62;
         /// What only `layout(…);` has.
         const ALONE = 1 << 63;

@@ -107,7 +107,10 @@ impl Checker<'_> {
                 Space::Function | Space::Private => self.own_variable(qualified, declarator, space, ty),
                 _ => self.interface_variable(qualified, declarator, space, ty).map(Symbol::Variable),
             };
-            self.declare(ident, symbol.unwrap_or(Symbol::Poisoned));
+            match symbol.unwrap_or(Symbol::Poisoned) {
+                symbol if self.is_micromap_switch(ident.name) => self.redeclare_micromap_switch(ident, symbol),
+                symbol => self.declare(ident, symbol),
+            }
         }
     }
 

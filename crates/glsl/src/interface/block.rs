@@ -102,6 +102,10 @@ impl Checker<'_> {
         let &Header { qualified, name, space, .. } = header;
         self.require(UNIFORM_BLOCKS, name.span, "uniform blocks");
         let (its_own, subject) = match space {
+            Space::Buffer if qualified.has(Allowed::REFERENCE) && qualified.has(Allowed::RECORD_REFERENCE) => (
+                Allowed::REFERENCE | Allowed::REFERENCE_ALIGN | Allowed::RECORD_REFERENCE,
+                "a reference to a shader record",
+            ),
             Space::Buffer => {
                 (Allowed::BINDING | Allowed::HEAP | Allowed::REFERENCE | Allowed::REFERENCE_ALIGN, "a buffer block")
             }

@@ -142,6 +142,7 @@ impl Checker<'_> {
         self.finish_mesh();
         self.finish_payloads();
         self.check_shared_blocks();
+        self.finish_micromap_switch();
         self.finish_loose_uniforms();
         self.finish_global_sizes();
         self.split_fragment_data();

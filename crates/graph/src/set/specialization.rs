@@ -143,6 +143,7 @@ impl Substitution {
             global.initializer = global.initializer.map(|initializer| self.constant(initializer));
         }
         module.kept.retain(|&kept| self.value(kept) == kept);
+        module.entry.queries_micromaps = module.entry.queries_micromaps.map(|it| self.constant(it));
         for size in module.entry.workgroup_size.iter_mut().flatten() {
             *size = self.constant(*size);
             if module.constants.as_integer(*size) == Some(0) {

@@ -13,6 +13,8 @@ use crate::SpirvVersion::{self, V1_3, V1_5, V1_6};
 pub(super) struct Requirements {
     /// Sorted.
     capabilities: SmallVec<[Capability; 8]>,
+    /// Those that are newer than [`Capability`].
+    pub(super) numbered: Vec<u32>,
     extensions: Vec<&'static str>,
 }
 
@@ -22,8 +24,8 @@ impl Requirements {
     }
 
     pub(super) fn write(&self, section: &mut Section) {
-        for &capability in &self.capabilities {
-            section.inst(Op::Capability, &[capability as u32], &[]);
+        for capability in self.capabilities.iter().map(|&it| it as u32).chain(self.numbered.iter().copied()) {
+            section.inst(Op::Capability, &[capability], &[]);
         }
         for extension in &self.extensions {
             section.inst_with_string(Op::Extension, &[], extension, &[]);

@@ -42,6 +42,7 @@ impl Writer<'_> {
         section.inst_with_string(Op::EntryPoint, &[model as u32, function], name, &self.interface);
         self.check(Limit::WORDS, section.len());
         self.execution_modes(&mut section, function);
+        self.micromap_mode(&mut section, function);
         section
     }
 

@@ -4,7 +4,9 @@ use seedance_ir::{BuiltIn, Global, GlobalId, Mode, RayType, Space, Stage, TypeKi
 use spirv::Capability::{self, *};
 use spirv::{Decoration, Op, StorageClass};
 
+use super::section::Section;
 use super::{Id, Writer};
+use crate::recent::{MICROMAP_MODE, MICROMAP_MODE_CAPABILITY};
 
 /// The SPIR-V extension that brings a capability.
 pub(super) fn extension_of(capability: Capability) -> Option<&'static str> {
@@ -92,6 +94,15 @@ impl Writer<'_> {
     pub(super) fn location_of(&mut self, payload: GlobalId) -> Option<Id> {
         self.global(payload);
         self.module.globals[payload].decorations.location.map(|location| self.uint(location))
+    }
+
+    /// Says whether the module's ray queries, if it has any, may meet opacity micromaps.
+    pub(super) fn micromap_mode(&mut self, section: &mut Section, function: Id) {
+        if let Some(switch) = self.module.entry.queries_micromaps.filter(|_| self.requirements.has(RayQueryKHR)) {
+            self.requirements.numbered.push(MICROMAP_MODE_CAPABILITY);
+            self.require_extension("SPV_KHR_opacity_micromap");
+            section.inst(Op::ExecutionModeId, &[function, MICROMAP_MODE, self.constant(switch)], &[]);
+        }
     }
 
     /// For what any of several capabilities allows. It comes last, and adds one only if the module has none of them.

@@ -125,6 +125,44 @@ fn a_hint_for_reordering_goes_after_the_payload() {
 }
 
 #[test]
+fn a_shader_says_whether_its_queries_meet_micromaps() {
+    const SWITCH: &str = "gl_EnableOpacityMicromapEXT";
+    let declaring = |line: &str| {
+        let text = format!("{line} void main() {{ rayQueryEXT query; rayQueryProceedEXT(query); }}");
+        source("comp", "EXT_ray_query EXT_opacity_micromap_ray_query_mode", &text)
+    };
+    let specialized = declaring(&format!("layout(constant_id = 2) {SWITCH};"));
+    let set = vec![compiler().set(SWITCH, "true").compile(&specialized).unwrap()];
+    for (shaders, constant) in [
+        (variants(&declaring("")), "OpConstantFalse"),
+        (variants(&declaring(&format!("const bool {SWITCH} = true;"))), "OpConstantTrue"),
+        (variants(&specialized), "OpSpecConstantFalse"),
+        (set, "OpConstantTrue"),
+    ] {
+        for assembly in shaders.iter().map(Shader::assembly) {
+            let id = assembly.split_once("OpacityMicromapIdKHR ").unwrap().1.lines().next().unwrap();
+            assert!(assembly.contains(&format!("{id} = {constant} ")), "{assembly}");
+        }
+    }
+}
+
+#[test]
+fn a_hit_object_is_filled_from_a_query_and_finds_its_record() {
+    let text = "layout(location = 0) hitObjectAttributeEXT vec2 weights;
+        layout(buffer_reference, hitobjectshaderrecordext) buffer Record { uint material; };
+        void main() {
+            rayQueryEXT query;
+            hitObjectEXT hit;
+            hitObjectRecordFromQueryEXT(hit, query, 1, 0, 7);
+            reorderThreadEXT(Record(hitObjectGetShaderRecordBufferHandleEXT(hit)).material, 4);
+        }";
+    let needs =
+        "EXT_ray_tracing EXT_ray_query EXT_shader_invocation_reorder EXT_buffer_reference EXT_buffer_reference_uvec2";
+    let expected = "HitObjectRecordFromQueryEXT HitObjectGetShaderRecordBufferHandleEXT ReorderThreadWithHintEXT";
+    assert_sequence(&source("rgen", needs, text), expected);
+}
+
+#[test]
 fn a_module_asks_for_just_the_features_that_it_uses() {
     const ALL: &str =
         "EXT_ray_tracing EXT_ray_query EXT_ray_cull_mask EXT_ray_flags_primitive_culling EXT_opacity_micromap

@@ -12,6 +12,7 @@ mod constants;
 mod limits;
 mod mesh_blocks;
 mod meshes;
+mod micromaps;
 mod opengl;
 mod per_vertex;
 mod rasterizer;
@@ -76,6 +77,7 @@ impl Checker<'_> {
             return match text {
                 "gl_in" if stage.has_per_vertex_arrays(Space::Input) => self.implicit_per_vertex(Space::Input, name),
                 "gl_out" if stage == Stage::TessControl => self.implicit_per_vertex(Space::Output, name),
+                _ if self.is_micromap_switch(name) => Some(self.default_micromap_switch()),
                 "gl_WorkGroupSize" if stage.has_workgroups() => Some(Symbol::Constant(self.read_workgroup_size())),
                 _ => (self.limit(name).or_else(|| self.named_constant(name)))
                     .or_else(|| self.implicit_mesh_block(name))
@@ -138,7 +140,9 @@ impl Checker<'_> {
             let text = self.text(name);
             let of_extension =
                 self.explain_missing_constant(text, span).or_else(|| self.explain_missing_mesh_block(text, span));
-            return of_extension.or_else(|| self.explain_opengl_variable(text, span));
+            return of_extension
+                .or_else(|| self.explain_missing_micromap_switch(text, span))
+                .or_else(|| self.explain_opengl_variable(text, span));
         };
         let what = format!("`{name}`");
         let diagnostic = match row.successor {

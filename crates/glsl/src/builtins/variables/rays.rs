@@ -119,9 +119,9 @@ variables! {
     /// Where in their base triangle the displaced triangle's vertices lie.
     gl_HitMicroTriangleVertexBarycentricsNV: array_of_hit(NV_displacement_micromap, HitMicroTriangleVertexBarycentricsNV, VEC2, 3);
     /// What `gl_HitKindEXT` is for the front of a displaced triangle.
-    gl_HitKindFrontFacingMicroTriangleNV: of_hit(NV_displacement_micromap, HitKindFrontFacingMicroTriangleNV, Type::U32);
+    gl_HitKindFrontFacingMicroTriangleNV: of(NV_displacement_micromap, HitKindFrontFacingMicroTriangleNV, Type::U32, Stages::RAYS);
     /// What `gl_HitKindEXT` is for the back of a displaced triangle.
-    gl_HitKindBackFacingMicroTriangleNV: of_hit(NV_displacement_micromap, HitKindBackFacingMicroTriangleNV, Type::U32);
+    gl_HitKindBackFacingMicroTriangleNV: of(NV_displacement_micromap, HitKindBackFacingMicroTriangleNV, Type::U32, Stages::RAYS);
 
     /// Whether the primitive is a sphere.
     gl_HitIsSphereNV: of_hit(NV_linear_swept_spheres, HitIsSphereNV, Type::BOOL);

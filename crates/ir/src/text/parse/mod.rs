@@ -275,6 +275,9 @@ impl<'a> Parser<'a> {
                 "output_vertices" => this.module.entry.output_vertices = Some(this.cursor.assigned()?.number()?),
                 "output_primitives" => this.module.entry.output_primitives = Some(this.cursor.assigned()?.number()?),
                 "invocations" => this.module.entry.invocations = Some(this.cursor.assigned()?.number()?),
+                "queries_micromaps" => {
+                    this.module.entry.queries_micromaps = Some(this.after("=", |this| this.constant_of(Type::BOOL))?);
+                }
                 "workgroup_size" => {
                     let sides = this.after("=", |this| this.list("[", "]", |this| this.constant_of(Type::U32)))?;
                     let wrong = |_| this.cursor.error(key, "a workgroup has three sizes".to_owned());

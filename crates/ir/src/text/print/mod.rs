@@ -154,6 +154,7 @@ impl<'a> Printer<'a> {
         let mut listed: Vec<_> = entry.modes.iter().map(|mode| mode.name().to_owned()).collect();
         listed.extend(keyed("name", Some(self.name(entry.name)).filter(|name| name.0 != "main")));
         listed.extend(keyed("workgroup_size", size));
+        listed.extend(keyed("queries_micromaps", entry.queries_micromaps.map(|it| self.constant(it))));
         listed.extend(keyed("output_vertices", entry.output_vertices));
         listed.extend(keyed("output_primitives", entry.output_primitives));
         listed.extend(keyed("invocations", entry.invocations));

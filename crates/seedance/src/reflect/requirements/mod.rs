@@ -23,6 +23,7 @@ pub(super) fn of(module: &Module, declared: &Declared, usage: &Usage, reflection
     }
     add(declared.modes.contains(&ExecutionMode::LocalSizeId).then_some("maintenance4"));
     add(reflection.outputs.iter().any(|output| output.index == Some(1)).then_some("dualSrcBlend"));
+    add(declared.extensions.iter().any(|name| name == "SPV_KHR_opacity_micromap").then_some("micromap"));
     add((reflection.stage == Stage::Task).then_some("taskShader"));
     module.entry.modes.iter().for_each(|&mode| add(operations::mode_feature(mode)));
     usage.features.iter().for_each(|&feature| add(Some(feature)));

@@ -85,7 +85,9 @@ impl<'a> Job<'a> {
             (Stage::Fragment, None) => (draw(reflection)?, u64::from(size[0] * size[1])),
             (Stage::Fragment, _) => return Err(Error::Setting("only a compute shader has workgroups".into())),
             (other, _) => {
-                return Err(Error::Setting(format!("only fragment and compute shaders run, not a {other} shader")));
+                return Err(Error::Setting(format!(
+                    "only fragment and compute shaders run, and this stage is `{other}`"
+                )));
             }
         };
         let mut job = Self { shader, size, work, descriptors: Vec::new(), push_constants: None, binds_unused: false };

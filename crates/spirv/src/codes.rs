@@ -18,7 +18,7 @@ seedance_source::codes! {
     ///
     /// Trigonometry, powers and logarithms exist only for floats of up to 32 bits, and the operations that count,
     /// find, reverse, extract or insert bits only for 32-bit integers. The centers of pixels are always at halves, so
-    /// there is no `pixel_center_integer`.
+    /// there is no `pixel_center_integer`. A mesh shader cannot read its outputs.
     ///
     /// ```glsl
     /// int ones = bitCount(mask64);

@@ -113,6 +113,10 @@ impl Writer<'_> {
     fn decorate_global(&mut self, id: Id, global: &Global) {
         let types = &self.module.types;
         let mut decorations = global.decorations;
+        if global.space == Space::ShaderRecord {
+            // Only its members may have these.
+            decorations.qualities -= MEMORY;
+        }
         if types.as_struct(types.innermost(global.ty())).is_some_and(locates_members) {
             decorations.location = None;
         }

@@ -283,6 +283,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub(super) fn load(&mut self, pointer: Value, result: Value) {
+        self.writer.check_readable(self.pointee(pointer).0);
         let (mut place, non_uniform) = self.place(pointer);
         if !self.writer.reforms_by_value(place.ty, place.form, Form::PLAIN) {
             let temporary = self.writer.temporary(place.ty);

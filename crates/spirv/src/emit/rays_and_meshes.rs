@@ -6,6 +6,7 @@ use spirv::{Decoration, Op, StorageClass};
 
 use super::section::Section;
 use super::{Id, Writer};
+use crate::codes;
 use crate::recent::{MICROMAP_MODE, MICROMAP_MODE_CAPABILITY};
 
 /// The SPIR-V extension that brings a capability.
@@ -66,6 +67,14 @@ impl Writer<'_> {
             _ if !self.is_nvidia() => StorageClass::TaskPayloadWorkgroupEXT,
             Stage::Task => StorageClass::Output,
             _ => StorageClass::Input,
+        }
+    }
+
+    #[inline]
+    pub(super) fn check_readable(&mut self, space: Space) {
+        if (space, self.module.entry.stage) == (Space::Output, Stage::Mesh) && !self.is_nvidia() {
+            let error = codes::NOT_EXPRESSIBLE.at(self.span, "Vulkan does not let a mesh shader read its outputs");
+            self.fail(error.help("compute the value in a local variable, and store it once"));
         }
     }
 

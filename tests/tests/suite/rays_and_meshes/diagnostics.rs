@@ -112,6 +112,7 @@ fn mistakes_with_meshes() {
                 "cannot change its type",
             ),
             ("mesh", "TRIANGLE taskPayloadSharedEXT int a;", "a = 1;", "only a task shader writes"),
+            ("mesh", "TRIANGLE", "gl_MeshVerticesEXT[0].gl_Position.y *= 2.0;", "read its outputs"),
             ("task", "layout(location = 0) out float a;", "", "outputs of their own"),
             ("task", "", "for (;; EmitMeshTasksEXT(1, 1, 1)) {}", "a statement of its own"),
             ("vert", "layout(location = 0) perprimitiveEXT out float a;", "", "cannot have `perprimitiveEXT`"),

@@ -197,7 +197,7 @@ fn a_module_asks_for_just_the_features_that_it_uses() {
 #[test]
 fn reflection_has_acceleration_structures_and_shader_records() {
     let text = format!(
-        "{SCENE} layout(shaderRecordEXT) buffer Record {{ vec3 tint; uvec2 other_scene; }};
+        "{SCENE} layout(shaderRecordEXT) readonly buffer Record {{ vec3 tint; uvec2 other_scene; }};
         layout(location = 0) callableDataEXT vec3 color; layout(location = 0) rayPayloadEXT float light;
         void main() {{
             color = tint;

@@ -83,7 +83,8 @@ extensions! {
         EXT_shader_image_int64 EXT_shared_memory_block EXT_nontemporal_keyword EXT_spec_constant_composites
         EXT_descriptor_heap;
     Desktop:
-        ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5 NV_shader_atomic_int64;
+        ARB_gpu_shader_int64 AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5 NV_shader_atomic_int64
+        NV_shader_atomic_fp16_vector;
     Desktop:
         ARB_arrays_of_arrays ARB_compute_shader ARB_conservative_depth ARB_cull_distance ARB_derivative_control
         ARB_draw_instanced ARB_enhanced_layouts ARB_explicit_attrib_location ARB_explicit_uniform_location

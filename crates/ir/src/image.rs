@@ -60,6 +60,15 @@ impl ImageType {
         self.dim.coordinates() - matches!(self.dim, Dim::Cube) as u8 + self.arrayed as u8
     }
 
+    /// What an atomic operation on a texel takes and gives.
+    pub const fn atomic_type(self) -> crate::Type {
+        match self.usage {
+            ImageUse::Storage(ImageFormat::Rg16f) => crate::Type::vector(Scalar::F16, 2),
+            ImageUse::Storage(ImageFormat::Rgba16f) => crate::Type::vector(Scalar::F16, 4),
+            _ => crate::Type::scalar(self.texel),
+        }
+    }
+
     pub const fn has_levels(self) -> bool {
         matches!(self.usage, ImageUse::Sampled) && !self.multisampled && !matches!(self.dim, Dim::Rect | Dim::Buffer)
     }

@@ -13,6 +13,8 @@ use crate::expr::Argument;
 
 pub(super) const SCOPES: Since = Since::only(&[KHR_memory_scope_semantics]);
 
+pub(super) const HALF_VECTORS: Since = Since::only(&[NV_shader_atomic_fp16_vector]);
+
 const DEVICE: u32 = 1;
 const WORKGROUP: u32 = 2;
 const SUBGROUP: u32 = 3;
@@ -70,7 +72,14 @@ impl Checker<'_> {
         args: &[Argument],
     ) -> Checked<Values> {
         let (space, ty) = self.at(call.span).pointee(pointer);
-        let (since, feature) = availability(op, ty.component().ok_or(Reported)?, space);
+        let numeric = ty.as_numeric().ok_or(Reported)?;
+        let (since, feature) = match (numeric.rows, op) {
+            (1, _) => availability(op, numeric.scalar, space),
+            (2 | 4, AtomicOp::Add | AtomicOp::Min | AtomicOp::Max | AtomicOp::Exchange) => {
+                (HALF_VECTORS, "atomics on vectors")
+            }
+            _ => return self.refuse_argument(&call.args[0], "this operation is not atomic on such a vector"),
+        };
         self.require(since, call.span, feature);
         let (operands, ordering) = args.split_at(op.operands());
         let mut values: Values = smallvec![pointer];

@@ -183,7 +183,8 @@ impl Typing<'_> {
             (Op::Atomic(atomic), [_, rest @ ..], _) => {
                 let (operands, ordering) = rest.split_at_checked(atomic.operands())?;
                 let Numeric { scalar, rows, .. } = lanes(pointee)?;
-                (rows == 1 && (scalar.is_integer() || (scalar.is_float() && atomic.takes_floats())))
+                ((rows == 1 || scalar == crate::Scalar::F16)
+                    && (scalar.is_integer() || (scalar.is_float() && atomic.takes_floats())))
                     && operands.iter().all(|&operand| operand == pointee)
                     && (ordering.is_empty() || *ordering == [Type::U32; 3][..atomic.ordering()])
                     && *results == [pointee][..usize::from(atomic != AtomicOp::Store)]
@@ -192,7 +193,7 @@ impl Typing<'_> {
                 let image = types.as_image(pointee).filter(|image| image.usage != ImageUse::Sampled)?;
                 is_integers(coordinate, image.coordinates())
                     && is_integers(sample, 1)
-                    && types.as_pointer(ty)? == (Space::Texel, Type::scalar(image.texel))
+                    && types.as_pointer(ty)? == (Space::Texel, image.atomic_type())
             }
             (Op::Interpolate(at), [_, place @ ..], &[ty])
                 if space == Space::Input && ty == pointee && is_floats(ty) =>

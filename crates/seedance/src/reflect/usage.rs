@@ -64,7 +64,10 @@ impl Usage {
                 self.features.extend(operations::features(intrinsic, args.len(), scalar));
             }
             (Op::Atomic(op), &[pointer, ..]) => {
-                self.atomics.extend(pointee(pointer).and_then(|(space, ty)| Some((space, ty.component()?, op))));
+                self.atomics
+                    .extend(pointee(pointer).and_then(|(space, ty)| {
+                        Some((space, ty.as_numeric().filter(|ty| ty.is_scalar())?.scalar, op))
+                    }));
             }
             _ => {}
         }

@@ -10,10 +10,11 @@ use super::types::Ids;
 impl FunctionWriter<'_, '_> {
     pub(super) fn atomic(&mut self, op: AtomicOp, args: &[Value], result: Option<Value>) {
         let (operands, ordering) = args[1..].split_at(op.operands());
-        let scalar = self.type_of(result.unwrap_or_else(|| operands[0])).component().expect("a scalar");
-        let (opcode, capability) = instruction(op, scalar);
+        let ty = self.type_of(result.unwrap_or_else(|| operands[0])).as_numeric().expect("a scalar or a vector");
+        let (opcode, capability) = instruction(op, ty.scalar);
+        let capability = if ty.is_vector() { Some(AtomicFloat16VectorNV) } else { capability };
         capability.into_iter().for_each(|capability| self.writer.require(capability));
-        if opcode == Op::AtomicFAddEXT {
+        if opcode == Op::AtomicFAddEXT && ty.is_scalar() {
             self.writer.require_extension("SPV_EXT_shader_atomic_float_add");
         }
         let mut words = Ids::from_slice(&[self.id(args[0])]);

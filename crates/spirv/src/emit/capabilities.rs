@@ -60,6 +60,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", None),
         UntypedPointersKHR => ("SPV_KHR_untyped_pointers", None),
         DescriptorHeapEXT => ("SPV_EXT_descriptor_heap", None),
+        AtomicFloat16VectorNV => ("SPV_NV_shader_atomic_fp16_vector", None),
         AtomicFloat16AddEXT => ("SPV_EXT_shader_atomic_float16_add", None),
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", Some(V1_5)),
         WorkgroupMemoryExplicitLayoutKHR => ("SPV_KHR_workgroup_memory_explicit_layout", None),

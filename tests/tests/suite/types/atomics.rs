@@ -1,6 +1,7 @@
 //! Atomics, scopes and Vulkan's memory model.
 
 use seedance::VulkanVersion;
+use seedance_tests::{compile, compiler};
 use seedance_vulkan::{Format, Image, Resource, Resources, Shape};
 
 use super::{checks_itself, compiled, features, refuses};
@@ -23,6 +24,18 @@ fn accesses_carry_the_coherence_of_their_variables() {
             assert!(features(&shader).contains(&feature), "{feature}");
         }
     }
+}
+
+#[test]
+fn vectors_of_halves_need_only_their_own_feature() {
+    let text = "#version 450
+        #extension GL_NV_shader_atomic_fp16_vector : require
+        #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+        layout(binding = 0, rg16f) uniform image2D sums;
+        shared f16vec2 greatest;
+        void main() { atomicMax(greatest, imageAtomicAdd(sums, ivec2(0), f16vec2(1))); }";
+    let shader = compile(&compiler(), "halves.comp", text);
+    assert_eq!(features(&shader), ["shaderFloat16", "shaderFloat16VectorAtomics"]);
 }
 
 #[test]

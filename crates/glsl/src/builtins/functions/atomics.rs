@@ -9,7 +9,7 @@ use super::vocabulary::*;
 use crate::builtins::image::{Family, ORDERING};
 use crate::builtins::memory::atomic;
 use crate::builtins::overload::Lower;
-use crate::builtins::scopes::SCOPES;
+use crate::builtins::scopes::{HALF_VECTORS, SCOPES};
 use crate::features::COMPUTE;
 
 const IMAGE_ATOMICS: Since = Since::new(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
@@ -30,6 +30,15 @@ macro_rules! on_memory {
     };
 }
 
+macro_rules! on_halves {
+    ($op:ident) => {
+        with(T, &[T.place(), T], |checker, call| atomic(checker, call, $op))
+            .over(Scalars::of(&[Scalar::F16]))
+            .shapes(Shapes::Vectors)
+            .since(HALF_VECTORS)
+    };
+}
+
 const fn on_texel(op: AtomicOp, params: &'static [ImageOperands]) -> Overload {
     let since = if params.len() > op.operands() { SCOPES } else { IMAGE_ATOMICS };
     Overload::image(Family::Atomic(op), ImageAction::Read, params).since(since).highp()
@@ -37,11 +46,11 @@ const fn on_texel(op: AtomicOp, params: &'static [ImageOperands]) -> Overload {
 
 functions! {
     /// Adds to memory in one step, and returns what it held.
-    "atomicAdd": on_memory!(Add, S), on_memory!(Add, S, INT, INT, INT);
+    "atomicAdd": on_memory!(Add, S), on_memory!(Add, S, INT, INT, INT), on_halves!(Add);
     /// Keeps the lesser in memory in one step, and returns what it held.
-    "atomicMin": on_memory!(Min, S), on_memory!(Min, S, INT, INT, INT);
+    "atomicMin": on_memory!(Min, S), on_memory!(Min, S, INT, INT, INT), on_halves!(Min);
     /// Keeps the greater in memory in one step, and returns what it held.
-    "atomicMax": on_memory!(Max, S), on_memory!(Max, S, INT, INT, INT);
+    "atomicMax": on_memory!(Max, S), on_memory!(Max, S, INT, INT, INT), on_halves!(Max);
     /// `&=` on memory in one step. Returns what it held.
     "atomicAnd": on_memory!(And, S), on_memory!(And, S, INT, INT, INT);
     /// `|=` on memory in one step. Returns what it held.
@@ -49,7 +58,7 @@ functions! {
     /// `^=` on memory in one step. Returns what it held.
     "atomicXor": on_memory!(Xor, S), on_memory!(Xor, S, INT, INT, INT);
     /// Writes memory, and returns what it held, in one step.
-    "atomicExchange": on_memory!(Exchange, S), on_memory!(Exchange, S, INT, INT, INT);
+    "atomicExchange": on_memory!(Exchange, S), on_memory!(Exchange, S, INT, INT, INT), on_halves!(Exchange);
     /// Writes `value` if memory holds `expected`, and returns what it held, for `(memory, expected, value)`.
     "atomicCompSwap": on_memory!(CompareExchange, S, S), on_memory!(CompareExchange, S, S, INT, INT, INT, INT, INT);
     /// Reads memory in one step, for `(memory, scope, storage, semantics)`.

@@ -127,11 +127,11 @@ impl Checker<'_> {
     fn image_atomic(&mut self, call: &Call<'_>, op: AtomicOp, image: ImageType, given: &Given) -> Checked<Values> {
         let place = call.args[0].place.as_ref().ok_or(Reported)?;
         // A parameter gets its format from each caller.
-        if place.root.as_global().is_some() {
+        if place.root.as_global().is_some() && image.atomic_type() == Type::scalar(image.texel) {
             self.check_atomic_format(image, call.span)?;
         }
         let with_role = |wanted| given.iter().filter(move |&&(role, _)| role == wanted).map(|&(_, value)| value);
-        let (pointer, texel) = (self.pointer_to(place, call.span), Type::scalar(image.texel));
+        let (pointer, texel) = (self.pointer_to(place, call.span), image.atomic_type());
         let texel_pointer = self.module.types.pointer(Space::Texel, texel);
         let mut builder = self.at(call.span);
         let sample = with_role(Operands::SAMPLE).next().unwrap_or_else(|| builder.zero(Type::U32));

@@ -151,7 +151,7 @@ impl ImageSignature {
     fn result(&self, image: ImageType) -> Option<Type> {
         Some(match self.action {
             _ if self.family == Family::Atomic(AtomicOp::Store) => return None,
-            _ if matches!(self.family, Family::Atomic(_)) => Type::scalar(image.texel),
+            _ if matches!(self.family, Family::Atomic(_)) => image.atomic_type(),
             _ if self.family == Family::Fragments { mask: true } => Type::U32,
             Sample | SampleProjected if image.shadow => Type::scalar(image.texel),
             Sample | SampleProjected | Gather | Fetch | Read => Type::vector(image.texel, 4),
@@ -226,7 +226,8 @@ impl Checker<'_> {
             Operands::GRADIENT_X | Operands::GRADIENT_Y => Type::vector(F32, image.dim.coordinates()),
             Operands::OFFSET => Type::vector(I32, image.dim.coordinates()),
             Operands::OFFSETS => self.module.types.array(Type::vector(I32, 2), ArrayLength::Fixed(4)),
-            Operands::TEXEL => Type::vector(image.texel, if signature.action == Write { 4 } else { 1 }),
+            Operands::TEXEL if signature.action == Write => Type::vector(image.texel, 4),
+            Operands::TEXEL => image.atomic_type(),
             _ => Type::I32,
         }
     }

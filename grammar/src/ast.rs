@@ -72,7 +72,9 @@ pub enum ExprKind {
     Field(ExprId, Ident),
     /// `callee(arguments)`. `f(void)` has the one argument `void`.
     Call(ExprId, List<ExprId>),
-    /// `{ a, b }`, only as an initializer or inside one.
+    /// A type with arguments, `coopmat<…>` or `spirv_type(…)`, or inside the latter `spirv_id value`.
+    Generic(Name, List<ExprId>),
+    /// `{ a, b }` in an initializer, or `[a, b]` among the arguments of a `spirv_` qualifier.
     Braces(List<ExprId>),
     Error,
 }
@@ -287,6 +289,8 @@ pub struct TypeSpec {
 pub enum BaseType {
     Named(Ident),
     Struct(StructId),
+    /// An [`ExprKind::Generic`].
+    Generic(ExprId),
     Error,
 }
 
@@ -331,6 +335,20 @@ pub enum QualifierKind {
     Precision(Precision),
     /// One entry of `layout(…)`, which gives as many qualifiers as it has entries. `shared` is a name here.
     Layout(Ident, Option<ExprId>),
+    /// `key = value` among the arguments is an assignment.
+    Spirv(SpirvQualifier, List<ExprId>),
+}
+
+/// The qualifiers of `GL_EXT_spirv_intrinsics` that have arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpirvQualifier {
+    Instruction,
+    ExecutionMode,
+    ExecutionModeId,
+    Decorate,
+    DecorateId,
+    DecorateString,
+    StorageClass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -367,6 +385,8 @@ pub enum QualifierKeyword {
     TileImage,
     Invariant,
     Precise,
+    SpirvByReference,
+    SpirvLiteral,
     Coherent,
     Volatile,
     Restrict,

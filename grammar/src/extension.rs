@@ -70,6 +70,10 @@ extensions! {
         AMD_shader_ballot AMD_shader_trinary_minmax AMD_gcn_shader AMD_shader_fragment_mask
         AMD_shader_image_load_store_lod AMD_texture_gather_bias_lod;
     All:
+        KHR_cooperative_matrix NV_cooperative_matrix NV_integer_cooperative_matrix NV_cooperative_matrix2
+        NV_cooperative_matrix_decode_vector EXT_integer_dot_product EXT_bfloat16 EXT_float_e4m3 EXT_float_e5m2
+        EXT_spirv_intrinsics;
+    All:
         SEEDANCE_lighting GOOGLE_include_directive GOOGLE_cpp_style_line_directive KHR_vulkan_glsl
         EXT_control_flow_attributes EXT_shader_non_constant_global_initializers;
     All:
@@ -115,6 +119,8 @@ impl Extension {
             EXT_shader_atomic_float2 => &[EXT_shader_atomic_float],
             EXT_buffer_reference2 | EXT_buffer_reference_uvec2 => &[EXT_buffer_reference],
             OES_geometry_shader | OES_tessellation_shader => &[OES_shader_io_blocks],
+            NV_cooperative_matrix2 => &[KHR_cooperative_matrix],
+            NV_integer_cooperative_matrix => &[NV_cooperative_matrix],
             KHR_shader_subgroup_vote
             | KHR_shader_subgroup_ballot
             | KHR_shader_subgroup_shuffle

@@ -1,7 +1,7 @@
 //! Which words are keywords in which versions. The names of types are not here: they are identifiers.
 
 use crate::Extension::*;
-use crate::ast::{Precision, QualifierKeyword as Q};
+use crate::ast::{Precision, QualifierKeyword as Q, SpirvQualifier as S};
 use crate::parser::Terminal as T;
 use crate::{Dialect, Since};
 
@@ -15,6 +15,7 @@ pub(crate) struct Keyword {
 
 const NEVER: Since = Since::only(&[]);
 const ES_300: Since = Since::new(Since::NEVER, 300);
+const SPIRV: Since = Since::only(&[EXT_spirv_intrinsics]);
 const GLSL_130: Since = Since::new(130, 300);
 const LAYOUT: Since = Since::new(140, 300).or(&[
     ARB_explicit_attrib_location,
@@ -126,6 +127,17 @@ impl Keyword {
             "inline" | "noinline" => {
                 Keyword { since: Since::only(&[EXT_function_control_attributes]), ..reserved(Since::ALWAYS) }
             }
+            "spirv_instruction" => keyword(T::SpirvQualifier(S::Instruction), SPIRV),
+            "spirv_execution_mode" => keyword(T::SpirvQualifier(S::ExecutionMode), SPIRV),
+            "spirv_execution_mode_id" => keyword(T::SpirvQualifier(S::ExecutionModeId), SPIRV),
+            "spirv_decorate" => keyword(T::SpirvQualifier(S::Decorate), SPIRV),
+            "spirv_decorate_id" => keyword(T::SpirvQualifier(S::DecorateId), SPIRV),
+            "spirv_decorate_string" => keyword(T::SpirvQualifier(S::DecorateString), SPIRV),
+            "spirv_storage_class" => keyword(T::SpirvQualifier(S::StorageClass), SPIRV),
+            "spirv_type" => keyword(T::SpirvType, SPIRV),
+            "spirv_id" => keyword(T::SpirvId, SPIRV),
+            "spirv_by_reference" => qualifier(Q::SpirvByReference, SPIRV, NEVER),
+            "spirv_literal" => qualifier(Q::SpirvLiteral, SPIRV, NEVER),
             "subroutine" => reserved(Since::new(400, 300)),
             "resource" => reserved(Since::new(420, 300)),
             "superp" => reserved(Since::new(130, 100)),

@@ -6,6 +6,7 @@ pub mod ast;
 pub mod codes;
 mod dialect;
 mod extension;
+mod generic;
 mod keyword;
 mod literal;
 mod parser;
@@ -15,6 +16,7 @@ pub mod widths;
 
 pub use dialect::{Dialect, Profile, Since};
 pub use extension::{Extension, Extensions};
+pub use generic::GenericType;
 pub use keyword::is_keyword;
 pub use literal::parse_number;
 pub use parser::{MAX_CONTROL_DEPTH, MAX_NESTING, parse};

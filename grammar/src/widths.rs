@@ -19,3 +19,7 @@ pub const INT32: Since = explicit(&[EXT_shader_explicit_arithmetic_types_int32])
 pub const FLOAT32: Since = explicit(&[EXT_shader_explicit_arithmetic_types_float32]);
 /// The name `float64_t`.
 pub const FLOAT64: Since = explicit(&[EXT_shader_explicit_arithmetic_types_float64]);
+
+pub const BFLOAT16: Since = Since::only(&[EXT_bfloat16]);
+pub const FLOAT_E4M3: Since = Since::only(&[EXT_float_e4m3]);
+pub const FLOAT_E5M2: Since = Since::only(&[EXT_float_e5m2]);

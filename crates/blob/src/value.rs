@@ -21,6 +21,12 @@ named_enum! {
         F16 = (9, "f16"),
         F32 = (10, "f32"),
         F64 = (11, "f64"),
+        /// The high half of an `F32`.
+        BF16 = (12, "bf16"),
+        /// A float of 8 bits, 4 of them in the exponent, which has no infinities.
+        E4M3 = (13, "e4m3"),
+        /// The high half of an `F16`.
+        E5M2 = (14, "e5m2"),
     }
 }
 
@@ -28,8 +34,8 @@ impl Scalar {
     /// The size in a buffer and in specialization data, in bytes.
     pub const fn size(self) -> u32 {
         match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 | Self::F16 => 2,
+            Self::I8 | Self::U8 | Self::E4M3 | Self::E5M2 => 1,
+            Self::I16 | Self::U16 | Self::F16 | Self::BF16 => 2,
             Self::Bool | Self::I32 | Self::U32 | Self::F32 => 4,
             Self::I64 | Self::U64 | Self::F64 => 8,
         }
@@ -77,7 +83,7 @@ impl Value {
         match self.scalar {
             Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => Some(((bits << unused) as i64 >> unused).into()),
             Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => Some(bits.into()),
-            Scalar::Bool | Scalar::F16 | Scalar::F32 | Scalar::F64 => None,
+            _ => None,
         }
     }
 
@@ -87,6 +93,12 @@ impl Value {
             Scalar::F16 => Some(widen_half(self.to_bits() as u16)),
             Scalar::F32 => Some(f32::from_bits(self.to_bits() as u32).into()),
             Scalar::F64 => Some(f64::from_bits(self.to_bits())),
+            Scalar::BF16 => Some(f32::from_bits((self.to_bits() as u32) << 16).into()),
+            Scalar::E5M2 => Some(widen_half((self.to_bits() as u16) << 8)),
+            Scalar::E4M3 => Some(match (self.to_bits() as u16 & 0x80, self.to_bits() as u16 & 0x7f) {
+                (_, 0x7f) => f64::NAN,
+                (sign, magnitude) => 256.0 * widen_half(sign << 8 | magnitude << 7),
+            }),
             _ => None,
         }
     }
@@ -139,6 +151,13 @@ mod tests {
         assert_eq!(Value::from(-2_i16).as_integer(), Some(-2));
         assert_eq!(Value::from(u64::MAX).as_integer(), Some(u64::MAX.into()));
         assert_eq!(Value::from(true).as_bytes(), [1, 0, 0, 0]);
+    }
+
+    #[test]
+    fn small_floats_widen_exactly() {
+        let cases = [(Scalar::BF16, 0xc090), (Scalar::E4M3, 0xfe), (Scalar::E4M3, 0x01), (Scalar::E5M2, 0x7b)];
+        let widened = cases.map(|(scalar, bits)| Value::from_bits(scalar, bits).as_float().unwrap());
+        assert_eq!(widened, [-4.5, -448.0, 1.0 / 512.0, 57344.0]);
     }
 
     #[test]

@@ -186,6 +186,15 @@ seedance_source::codes! {
     /// The last argument of `traceRayEXT` is then `0`. Declare the variable, or correct the number.
     NO_SUCH_PAYLOAD = "E0540";
 
+    /// A `spirv_` qualifier or type is malformed, or stands where it has no meaning.
+    ///
+    /// Requirements come first, and then the number of the thing and its operands. Only a function without a body can
+    /// be an instruction, and only its parameters can be `spirv_literal`:
+    ///
+    ///     spirv_instruction(extensions = ["SPV_KHR_expect_assume"], capabilities = [5629], id = 5630)
+    ///     void assume(bool condition);
+    BAD_INTRINSIC = "E0580";
+
     /// Two declarations of one function disagree, or both have a body.
     ///
     /// Overloads must differ in their parameters' types, not only in their result or their qualifiers. GLSL ES does

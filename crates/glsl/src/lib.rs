@@ -11,6 +11,7 @@
 mod builtins;
 mod checker;
 pub mod codes;
+mod cooperative;
 mod decl;
 mod expr;
 mod features;
@@ -20,6 +21,7 @@ mod interface;
 mod lighting;
 mod non_uniform;
 pub mod outline;
+mod raw;
 mod references;
 mod scope;
 mod stmt;

@@ -152,7 +152,7 @@ impl Checker<'_> {
 
     pub(crate) fn check_not_reserved(&mut self, Ident { name, span }: Ident) -> Checked<()> {
         let text = self.text(name);
-        let reason = if text.starts_with("gl_") {
+        let reason = if text.starts_with("gl_") && !self.dialect.has(crate::raw::INTRINSICS) {
             "names that start with `gl_` are reserved"
         } else if self.is_reserved_type_name(text) {
             "this is the name of a built-in type"

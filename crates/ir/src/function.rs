@@ -39,6 +39,9 @@ bitflags::bitflags! {
         const STRAIGHTEN = 1 << 4;
         /// A loop that should not be unrolled, or a branch that should not be flattened.
         const KEEP_BRANCHES = 1 << 5;
+        /// A call that stands for those that the device makes when its result is an operand of an intrinsic. Passes
+        /// may change the callee's body, but neither its signature nor the call.
+        const STAND_IN = 1 << 7;
     }
 }
 

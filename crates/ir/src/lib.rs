@@ -6,6 +6,7 @@
 //!
 //! Internal to Seedance; use the `seedance` crate.
 
+mod abstract_type;
 mod builder;
 mod constant;
 pub mod eval;
@@ -19,12 +20,14 @@ mod module;
 mod named;
 mod numeric;
 mod op;
+mod raw;
 pub mod text;
 mod types;
 mod value;
 mod verify;
 mod version;
 
+pub use abstract_type::{AbstractType, CooperativeMatrix, MAX_TENSOR_DIMENSIONS, MatrixRole};
 pub use builder::Builder;
 pub use constant::{Constant, ConstantKind, Constants};
 pub use function::{
@@ -41,6 +44,7 @@ pub use numeric::{Numeric, Scalar};
 pub use op::{
     AtomicOp, Axis, Effects, Granularity, InterpolateAt, Lanes, MemoryKinds, MemoryScope, Op, Terminator, Vote,
 };
+pub use raw::{Raw, RawId, RawOperand, RawSpirv};
 pub use types::{ArrayLength, Contents, Member, RayType, Space, StructId, StructType, Type, TypeKind, Types};
 pub use value::{Value, ValueKind, Values};
 pub use verify::{VerifyError, verify};

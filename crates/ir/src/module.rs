@@ -4,7 +4,7 @@ use seedance_source::{Arena, Name, Names, SideTable, Span};
 pub use spirv::BuiltIn;
 
 use crate::named::named_enum;
-use crate::{Constant, Constants, Function, Op, Packing, Space, Type, Types, Value, ValueKind};
+use crate::{Constant, Constants, Function, Op, Packing, RawId, RawSpirv, Space, Type, Types, Value, ValueKind};
 
 /// The block that holds OpenGL's uniforms outside blocks. No shader can declare this name itself.
 pub const LOOSE_UNIFORMS: &str = "gl_DefaultUniformBlock";
@@ -241,6 +241,8 @@ pub struct Decorations {
     pub alignment: Option<u32>,
     /// The bytes from one descriptor in a heap to the next, if that is not the size of one.
     pub descriptor_stride: Option<u32>,
+    /// The last of those that the shader gave by number.
+    pub raw: Option<RawId>,
     /// The semantic tag.
     pub tag: Option<Name>,
 }
@@ -304,6 +306,7 @@ pub struct Module {
     pub entry: EntryPoint,
     /// Globals and specialization constants that stay in the shader's interface even if nothing uses them.
     pub kept: Vec<Value>,
+    pub raw: RawSpirv,
 }
 
 impl Module {
@@ -322,7 +325,7 @@ impl Module {
             invocations: None,
         };
         let (types, constants, globals) = Default::default();
-        Self { names, types, constants, globals, functions, entry, kept: Vec::new() }
+        Self { names, types, constants, globals, functions, entry, kept: Vec::new(), raw: RawSpirv::default() }
     }
 
     /// The type of `value`, which if it is local belongs to `function`.

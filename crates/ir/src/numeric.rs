@@ -16,12 +16,20 @@ named_enum! {
         F16 = "f16",
         F32 = "f32",
         F64 = "f64",
+        BF16 = "bf16",
+        E4M3 = "e4m3",
+        E5M2 = "e5m2",
     }
 }
 
 impl Scalar {
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        matches!(self, Self::F16 | Self::F32 | Self::F64) || self.is_small_float()
+    }
+
+    /// Whether it is a float that can be stored and converted, but has no arithmetic.
+    pub const fn is_small_float(self) -> bool {
+        matches!(self, Self::BF16 | Self::E4M3 | Self::E5M2)
     }
 
     pub const fn is_signed(self) -> bool {
@@ -60,8 +68,8 @@ impl Scalar {
     /// The size in memory, where a bool is a 32-bit integer.
     pub const fn bytes(self) -> u32 {
         match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 | Self::F16 => 2,
+            Self::I8 | Self::U8 | Self::E4M3 | Self::E5M2 => 1,
+            Self::I16 | Self::U16 | Self::F16 | Self::BF16 => 2,
             Self::Bool | Self::I32 | Self::U32 | Self::F32 => 4,
             Self::I64 | Self::U64 | Self::F64 => 8,
         }

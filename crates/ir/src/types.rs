@@ -7,7 +7,7 @@ use seedance_source::{Arena, Handle, Name, Span};
 
 use crate::layout::Extents;
 use crate::named::named_enum;
-use crate::{Constant, Decorations, Extent, GlobalId, ImageType, Numeric, Qualities, Scalar};
+use crate::{AbstractType, Constant, Decorations, Extent, GlobalId, ImageType, Numeric, Qualities, Scalar};
 
 /// An interned type. A [`Numeric`] type is encoded in its handle and needs no table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,6 +89,7 @@ pub enum TypeKind {
     },
     SampledImage(ImageType),
     Ray(RayType),
+    Abstract(AbstractType),
     Pointer(Space, Type),
     /// The address of a block in device memory, which is data like any number. It indexes this global.
     Reference(GlobalId),
@@ -235,6 +236,11 @@ const INT8 = 1 << 24;
         /// An image, a sampler or a [`RayType`].
         const OPAQUE = 1 << 9;
         const POINTER = 1 << 10;
+        const ABSTRACT = 1 << 16;
+        /// An abstract type that has no zero in SPIR-V.
+        const NO_ZERO = 1 << 17;
+        const BFLOAT16 = 1 << 18;
+        const FLOAT8 = 1 << 19;
     }
 }
 
@@ -379,6 +385,7 @@ impl Types {
         match self.kind(ty) {
             TypeKind::Numeric(numeric) => numeric.element().map(|(element, _)| element.into()),
             TypeKind::Array(element, _) => Some(element),
+            TypeKind::Abstract(AbstractType::Matrix(matrix)) => Some(Type::scalar(matrix.component)),
             TypeKind::Struct(id) => self.structs[id].members.get(index as usize).map(|member| member.ty),
             _ => None,
         }
@@ -403,6 +410,9 @@ impl Types {
         };
         contents.set(Contents::SIXTY_FOUR_BIT, numeric.scalar.bytes() == 8);
         contents.set(Contents::MATRIX, numeric.is_matrix());
+        if numeric.scalar.is_small_float() {
+            contents |= if numeric.scalar == Scalar::BF16 { Contents::BFLOAT16 } else { Contents::FLOAT8 };
+        }
         contents | Contents::narrow(numeric.scalar)
     }
 
@@ -456,6 +466,10 @@ impl Types {
                 entry.extents = Extents::from_fn(|layout| self.struct_extent(members, layout));
             }
             TypeKind::Ray(_) => {}
+            TypeKind::Abstract(AbstractType::Matrix(matrix)) => {
+                entry.contents = Contents::ABSTRACT | self.contents(Type::scalar(matrix.component));
+            }
+            TypeKind::Abstract(_) => entry.contents = Contents::ABSTRACT | Contents::NO_ZERO,
             TypeKind::Pointer(..) => entry.contents = Contents::POINTER,
             TypeKind::Reference(_) => {
                 (entry.contents, entry.locations) = (Contents::REFERENCE | Contents::SIXTY_FOUR_BIT, 1);

@@ -5,7 +5,7 @@
 //! constant, or a pointer to one global, is replaced by it. [`simplify`](crate::simplify) then folds the branches.
 //! A specialization constant is passed on like any other, but a branch on it goes both ways.
 
-use seedance_ir::{Block, Function, FunctionId, Inst, Local, Module, Op, Terminator, Value, Values};
+use seedance_ir::{Block, Function, FunctionId, Inst, InstFlags, Local, Module, Op, Terminator, Value, Values};
 use seedance_source::SideTable;
 use smallvec::SmallVec;
 
@@ -257,6 +257,9 @@ impl Solver<'_> {
     }
 
     fn receive_results(&mut self, at: usize, call: Inst, callee: usize) {
+        if self.analyses[at].function[call].flags.contains(InstFlags::STAND_IN) {
+            return self.lower(at, self.analyses[at].function.result(call), Fact::Varying);
+        }
         for (position, fact) in self.analyses[callee].returned.clone().into_iter().enumerate() {
             self.lower(at, self.analyses[at].function.results(call)[position], fact);
         }

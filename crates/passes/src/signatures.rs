@@ -3,7 +3,7 @@
 //! Callers decide which results are needed, so they go first; callees decide which arguments are, so they then go
 //! first. A parameter that is given one constant by every call is unused after [`constants`](crate::constants).
 
-use seedance_ir::{Function, FunctionId, Inst, Local, Module, Op, Terminator, Value};
+use seedance_ir::{Function, FunctionId, Inst, InstFlags, Local, Module, Op, Terminator, Value};
 use seedance_source::SideTable;
 
 use crate::dead::{self, Keep};
@@ -17,7 +17,7 @@ pub(crate) fn trim(module: &mut Module, functions: &[FunctionId], summaries: &Su
     if functions.len() == 1 {
         return;
     }
-    let mut results = Wanted::default();
+    let (mut results, mut is_operand) = (Wanted::default(), SideTable::<FunctionId, bool>::default());
     functions.iter().for_each(|&id| results[id] = vec![false; module.functions[id].result_types.len()]);
     for &id in functions.iter().rev() {
         module.edit(id, |module, function| {
@@ -26,6 +26,7 @@ pub(crate) fn trim(module: &mut Module, functions: &[FunctionId], summaries: &Su
             }
             let (insts, is_used) = uses(function);
             for (call, callee) in calls(function, &insts) {
+                is_operand[callee] |= function[call].flags.contains(InstFlags::STAND_IN);
                 results[callee].iter_mut().zip(function.results(call)).for_each(|(it, &result)| *it |= is_used(result));
             }
         });
@@ -44,6 +45,7 @@ pub(crate) fn trim(module: &mut Module, functions: &[FunctionId], summaries: &Su
                 dead::remove(module, function, Keep::OnlyEffects(summaries));
             }
             let (body, (_, is_used)) = (function.body(), uses(function));
+            let is_used = |param| is_operand[id] || is_used(param);
             params[id] = function.params(body).iter().map(|&param| is_used(param)).collect();
             function.retain_params(body, |_, param| is_used(param));
         });

@@ -193,7 +193,9 @@ impl Preprocessor<'_> {
         let reason = match text {
             "defined" => "it is an operator",
             "__LINE__" | "__FILE__" | "__VERSION__" if self.dialect.is_es() => "it is predefined",
-            _ if text.starts_with("GL_") => "names that start with `GL_` are reserved",
+            _ if text.starts_with("GL_") && !self.dialect.extensions.contains(Extension::EXT_spirv_intrinsics) => {
+                "names that start with `GL_` are reserved"
+            }
             _ => return Ok((name, span)),
         };
         Err(RESERVED_MACRO.at(span, format!("`{text}` cannot be defined or undefined: {reason}")).into())

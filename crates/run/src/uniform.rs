@@ -104,6 +104,7 @@ fn parse(scalar: Scalar, text: &str) -> Option<Value> {
     match (scalar, text) {
         (Scalar::Bool, "true" | "1") => Some(true.into()),
         (Scalar::Bool, "false" | "0") => Some(false.into()),
+        (Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2, _) => None,
         (Scalar::F16 | Scalar::F32 | Scalar::F64, _) => block::float(scalar, text.parse().ok()?),
         _ => {
             let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i128::from_str_radix(hex, 16));

@@ -65,6 +65,19 @@ seedance_source::codes! {
     /// Raise the limit on virtual memory or on processes, or compile fewer files at once with `-j`.
     NO_THREAD = "E0005";
 
+    /// The validator refused a module that uses `GL_EXT_spirv_intrinsics`.
+    ///
+    /// The numbers in `spirv_instruction`, `spirv_type` and their like are written as they are, so only spirv-val can
+    /// tell that one is wrong, or that it lacks a capability or an extension.
+    ///
+    /// ```glsl
+    /// spirv_instruction(id = 5056) uvec2 clock(int scope);
+    /// ```
+    ///
+    /// Check the declaration against the specification of SPIR-V; this one needs `capabilities = [5055]` and its
+    /// extension. `--no-validate` writes the module all the same.
+    REFUSED_INTRINSICS = "E0006";
+
     /// Internal compiler error: Seedance failed a check of its own, or made a module that spirv-val refuses.
     ///
     /// This is a bug in Seedance, not in the shader, and no output is written. Please report it with the command line

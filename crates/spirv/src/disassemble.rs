@@ -3,18 +3,22 @@
 //! rspirv parses it and spells the enumerants. Ids, strings and numbers are written here, because they must be read
 //! back exactly.
 
-use std::collections::VecDeque;
 use std::fmt;
 
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Op, Word};
+use seedance_ir::Scalar;
+use seedance_ir::eval::lane;
+use spirv::{FPEncoding, Op, Word};
 
 use crate::recent::Recent;
 
 /// The column of the opcodes.
 const INDENT: usize = 15;
+const HEADER: usize = 5;
+/// An `OpNop`, in place of an instruction that is printed as its words.
+const UNREAD: [u32; 1] = [1 << 16];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MalformedModule(String);
@@ -28,45 +32,81 @@ impl fmt::Display for MalformedModule {
 impl std::error::Error for MalformedModule {}
 
 pub fn disassemble(words: &[u32]) -> Result<String, MalformedModule> {
-    let (mut module, mut printer) = (Listing::default(), Printer::default());
-    let words = make_readable(words, &mut printer);
-    parse_words(&words, &mut module).map_err(|error| MalformedModule(error.to_string()))?;
+    let mut printer = Printer::default();
+    let (header, rest) = words.split_at(words.len().min(HEADER));
+    let written: Vec<_> = instructions(rest).collect();
+    let mut readable: Vec<_> = written
+        .iter()
+        .map(|inst| match Recent::of(inst) {
+            Some(_) => UNREAD.to_vec(),
+            None => unwrap_constant_operation(inst, &mut printer.constant_operations),
+        })
+        .collect();
+    let module = read(header, &written, &mut readable)?;
     module.insts.iter().for_each(|inst| printer.learn(inst));
+    if readable.iter().zip(&written).any(|(inst, words)| *inst == UNREAD && Recent::of(words).is_none()) {
+        // Among bare words an id has no name, so it can have none elsewhere.
+        printer.names.clear();
+    }
     let mut text = String::from("; SPIR-V\n");
     if let Some(header) = &module.header {
         let (major, minor) = header.version();
         text += &format!("; Version: {major}.{minor}\n; Generator: Seedance\n; Bound: {}\n", header.bound);
     }
-    for inst in &module.insts {
-        printer.print(inst, &mut text);
+    for (inst, words) in module.insts.iter().zip(written) {
+        if let Some(recent) = Recent::of(words) {
+            text += &format!("{:INDENT$}{}\n", "", recent.spell(|id| printer.id(id)));
+        } else if inst.class.opcode == Op::Nop {
+            text += &format!(
+                "{:INDENT$}{}\n",
+                "",
+                words.iter().map(|word| format!("!{word}")).collect::<Vec<_>>().join(" ")
+            );
+        } else {
+            printer.print(inst, &mut text);
+        }
     }
     Ok(text)
 }
 
-/// rspirv reads only one literal of the operation in an `OpSpecConstantOp`, so it is given the operation itself. An
-/// `OpNop` stands in for each instruction that it cannot read at all.
-fn make_readable(words: &[u32], printer: &mut Printer) -> Vec<u32> {
-    const HEADER: usize = 5;
-    let (header, mut rest) = words.split_at(words.len().min(HEADER));
-    let mut unwrapped = header.to_vec();
-    while let Some(&first) = rest.first() {
-        let (inst, after) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
-        match *inst {
-            [_, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
-                printer.constant_operations.insert(id);
-                unwrapped.extend([((first >> 16) - 1) << 16 | op, ty, id].iter().chain(operands));
-            }
-            _ => match Recent::of(inst) {
-                None if first & 0xffff != Op::Nop as u32 => unwrapped.extend(inst),
-                recent => {
-                    printer.behind_nops.push_back(recent);
-                    unwrapped.push(1 << 16 | Op::Nop as u32);
-                }
-            },
+fn instructions(mut rest: &[u32]) -> impl Iterator<Item = &[u32]> {
+    std::iter::from_fn(move || rest.split_off(..((rest.first()? >> 16) as usize).clamp(1, rest.len())))
+}
+
+/// rspirv reads only one literal of the operation in an `OpSpecConstantOp`, so it is given the operation itself.
+fn unwrap_constant_operation(inst: &[u32], ids: &mut FxHashSet<Word>) -> Vec<u32> {
+    match *inst {
+        [first, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
+            ids.insert(id);
+            [((first >> 16) - 1) << 16 | op, ty, id].iter().chain(operands).copied().collect()
         }
-        rest = after;
+        _ => inst.to_vec(),
     }
-    unwrapped
+}
+
+/// Replaces by [`UNREAD`] what is newer than rspirv, as a shader's own SPIR-V may be. All instructions with its opcode
+/// go with it, which bounds the number of tries.
+fn read(header: &[u32], written: &[&[u32]], readable: &mut [Vec<u32>]) -> Result<Listing, MalformedModule> {
+    loop {
+        let mut module = Listing::default();
+        let Err(error) = parse_words([header, &readable.concat()].concat(), &mut module) else { return Ok(module) };
+        let is_whole = |inst: &&&[u32]| module.header.is_some() && (inst[0] >> 16) as usize == inst.len();
+        let culprit = written.get(module.insts.len()).filter(is_whole).ok_or(MalformedModule(error.to_string()))?;
+        let opcode = culprit[0] & 0xffff;
+        let is_like =
+            |inst: &[u32]| if opcode == Op::Capability as u32 { inst == *culprit } else { inst[0] & 0xffff == opcode };
+        readable
+            .iter_mut()
+            .zip(written)
+            .filter(|(_, inst)| is_like(inst))
+            .for_each(|(inst, _)| *inst = UNREAD.to_vec());
+    }
+}
+
+/// rspirv does not spell these masks as the assembler does. `names` are those of the bits, from the lowest.
+fn spell_mask(bits: u32, none: &str, names: &[&str]) -> String {
+    let set: Vec<_> = (0..).zip(names).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, &name)| name).collect();
+    if set.is_empty() { none.to_owned() } else { set.join("|") }
 }
 
 #[derive(Default)]
@@ -100,6 +140,8 @@ enum Number {
     Unsigned,
     Signed(u32),
     Float(u32),
+    /// bfloat16, or a float of 8 bits.
+    Small(Scalar),
 }
 
 impl Number {
@@ -111,6 +153,11 @@ impl Number {
             Self::Float(16) => spell_float(half::f16::from_bits(bits as u16).to_f64(), bits, 10, 16),
             Self::Float(32) if f32::from_bits(bits as u32).is_normal() => format!("{:?}", f32::from_bits(bits as u32)),
             Self::Float(32) => spell_float(f32::from_bits(bits as u32).into(), bits, 23, 32),
+            Self::Small(scalar) => match (f64::from_bits(lane::from_memory(bits, scalar)), scalar) {
+                (value, _) if value.is_finite() => format!("{value:?}"),
+                (value, Scalar::BF16) => spell_float(value, bits, 7, 16),
+                (value, _) => spell_float(value, bits, if scalar == Scalar::E4M3 { 3 } else { 2 }, 8),
+            },
             Self::Float(_) => spell_float(f64::from_bits(bits), bits, 52, 64),
         }
     }
@@ -138,7 +185,6 @@ struct Printer {
     numbers: FxHashMap<Word, Number>,
     sets: FxHashMap<Word, String>,
     constant_operations: FxHashSet<Word>,
-    behind_nops: VecDeque<Option<Recent>>,
 }
 
 impl Printer {
@@ -157,6 +203,15 @@ impl Printer {
             (Op::TypeInt, &[LiteralBit32(width), LiteralBit32(0)]) => self.number(id, Number::Unsigned, "uint", width),
             (Op::TypeInt, &[LiteralBit32(width), _]) => self.number(id, Number::Signed(width), "int", width),
             (Op::TypeFloat, &[LiteralBit32(width)]) => self.number(id, Number::Float(width), "float", width),
+            (Op::TypeFloat, &[_, Operand::FPEncoding(encoding)]) => {
+                let scalar = match encoding {
+                    FPEncoding::Float8E4M3EXT => Scalar::E4M3,
+                    FPEncoding::Float8E5M2EXT => Scalar::E5M2,
+                    _ => Scalar::BF16,
+                };
+                self.numbers.insert(id, Number::Small(scalar));
+                scalar.name().into()
+            }
             (Op::TypeVector, &[IdRef(part), LiteralBit32(count)]) => format!("v{count}{}", self.id(part)),
             (Op::TypeMatrix, &[IdRef(part), LiteralBit32(count)]) => format!("mat{count}{}", self.id(part)),
             (Op::TypePointer, &[StorageClass(class), IdRef(pointee)]) => format!("_ptr_{class:?}_{}", self.id(pointee)),
@@ -195,11 +250,6 @@ impl Printer {
     }
 
     fn print(&mut self, inst: &Instruction, text: &mut String) {
-        if inst.class.opcode == Op::Nop
-            && let Some(recent) = self.behind_nops.pop_front().flatten()
-        {
-            return *text += &format!("{:INDENT$}{}\n", "", recent.spell(|id| self.id(id)));
-        }
         let result = inst.result_id.map_or_else(String::new, |id| format!("%{} = ", self.id(id)));
         let name = inst.class.opname;
         let head = match inst.result_id.zip(inst.result_type) {
@@ -237,6 +287,16 @@ impl Printer {
                 let set = first.and_then(|set| self.sets.get(&set));
                 set.and_then(|set| extended_name(set, number)).unwrap_or_else(|| number.to_string())
             }
+            Operand::CooperativeMatrixOperands(mask) => {
+                let signs = ["A", "B", "C", "Result"].map(|matrix| format!("Matrix{matrix}SignedComponentsKHR"));
+                spell_mask(
+                    mask.bits(),
+                    "NoneKHR",
+                    &[&signs[0], &signs[1], &signs[2], &signs[3], "SaturatingAccumulationKHR"],
+                )
+            }
+            Operand::CooperativeMatrixReduce(mask) => spell_mask(mask.bits(), "None", &["Row", "Column", "2x2"]),
+            Operand::TensorAddressingOperands(mask) => spell_mask(mask.bits(), "None", &["TensorView", "DecodeFunc"]),
             _ => operand.disassemble(),
         }
     }

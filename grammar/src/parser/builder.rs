@@ -127,6 +127,11 @@ impl<'a> Builder<'a> {
         self.postfix(callee, ExprKind::Call(callee, arguments), end)
     }
 
+    pub(super) fn generic(&mut self, name: At, arguments: Mark, end: At) -> ExprId {
+        let kind = ExprKind::Generic(self.ident(name).name, self.finish_exprs(arguments));
+        self.expr(kind, self.span(name).to(self.span(end)))
+    }
+
     pub(super) fn post_step(&mut self, operand: ExprId, op: At) -> ExprId {
         let step =
             if self.lexeme(op).token.kind == TokenKind::PlusPlus { Step::PostIncrement } else { Step::PostDecrement };

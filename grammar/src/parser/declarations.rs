@@ -43,6 +43,11 @@ impl Builder<'_> {
         self.type_draft(name, BaseType::Named(self.ident(name)))
     }
 
+    pub(super) fn generic_type(&mut self, generic: ExprId) -> Draft {
+        let span = self.tree.exprs[generic].span;
+        self.draft(TypeSpec { base: BaseType::Generic(generic), dimensions: List::EMPTY, span })
+    }
+
     pub(super) fn struct_type(&mut self, start: At, name: Option<At>, members: Mark, end: At) -> Draft {
         let members = self.finish_members(members);
         let span = self.span(start).to(self.span(end));
@@ -65,6 +70,7 @@ impl Builder<'_> {
             match self.tree.exprs[inner] {
                 _ if self.last_parenthesized == Some(inner) => return Err(NotAType),
                 Expr { kind: ExprKind::Name(name), span } => break BaseType::Named(Ident { name, span }),
+                Expr { kind: ExprKind::Generic(..), .. } => break BaseType::Generic(inner),
                 Expr { kind: ExprKind::Index(base, size), span } => {
                     let span = self.tree.exprs[base].span.after().to(span);
                     dimensions = self.tree.dimensions.extended(dimensions, [Dimension { size, span }]);
@@ -122,6 +128,14 @@ impl Builder<'_> {
         let name = self.ident(name);
         let span = value.map_or(name.span, |value| name.span.to(self.tree.exprs[value].span));
         self.push_qualifier(draft, QualifierKind::Layout(name, value), span)
+    }
+
+    pub(super) fn push_spirv(&mut self, draft: Draft, word: At, arguments: Mark, end: At) -> Draft {
+        let Terminal::SpirvQualifier(qualifier) = self.lexeme(word).terminal else {
+            unreachable!("the grammar matched a `spirv_` qualifier")
+        };
+        let kind = QualifierKind::Spirv(qualifier, self.finish_exprs(arguments));
+        self.push_qualifier(draft, kind, self.span(word).to(self.span(end)))
     }
 
     pub(super) fn attribute(&mut self, name: At, arguments: Option<Mark>, end: At) -> List<Attribute> {

@@ -2,7 +2,7 @@
 
 use seedance_source::{Diagnostics, Name, Names, SideTable};
 
-use crate::ast::{Literal, Precision, QualifierKeyword};
+use crate::ast::{Literal, Precision, QualifierKeyword, SpirvQualifier};
 use crate::codes::{NAME_TOO_LONG, RESERVED_WORD};
 use crate::keyword::{Keyword, requirement};
 use crate::{Dialect, MAX_NAME_BYTES, Token, TokenKind, parse_number};
@@ -31,6 +31,9 @@ pub(crate) enum Terminal {
     RightBracket,
     LeftBrace,
     RightBrace,
+    /// The `<` before the arguments of a type.
+    LeftAngle,
+    RightAngle,
     Dot,
     Comma,
     Colon,
@@ -48,6 +51,9 @@ pub(crate) enum Terminal {
     Layout,
     Precision,
     Return,
+    SpirvId,
+    SpirvQualifier(SpirvQualifier),
+    SpirvType,
     Struct,
     Switch,
     While,

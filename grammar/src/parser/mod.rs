@@ -3,6 +3,7 @@
 //! The generated LR parser stops at the first error. `recovery.rs` then reports every error and edits the input until
 //! it parses, and the parser runs again, so that correct shaders pay nothing for recovery.
 
+mod angles;
 mod builder;
 mod context;
 mod declarations;
@@ -30,6 +31,7 @@ pub use nesting::{MAX_CONTROL_DEPTH, MAX_NESTING};
 /// Parses preprocessed tokens. What is wrong is reported, and becomes `Error` nodes.
 pub fn parse(tokens: &[Token], dialect: &Dialect, names: &Names, diagnostics: &mut Diagnostics) -> Tree {
     let (mut lexemes, words) = lexeme::classify(tokens, dialect, names, diagnostics);
+    angles::mark(&mut lexemes, dialect, names);
     let result = nesting::bracket_depth(&lexemes).and_then(|brackets| {
         let built = run(&lexemes, &words).or_else(|_| {
             let skipped_names = recovery::repair(&mut lexemes, &words, dialect, names, diagnostics);

@@ -127,6 +127,7 @@ fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
                 depths.push(Depth { height: 1, chain: Chain::None, length: 0 });
                 continue;
             }
+            ExprKind::Generic(_, arguments) => (Chain::None, tree.expr_lists[arguments][0], tallest(arguments)),
             ExprKind::Binary(_, left, right) => (Chain::Binary, left, height(right)),
             ExprKind::Sequence(left, right) => (Chain::Sequence, left, height(right)),
             ExprKind::Unary(_, operand) | ExprKind::Step(_, operand) => (Chain::Prefix, operand, 0),

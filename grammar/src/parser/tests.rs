@@ -45,6 +45,7 @@ impl Parsed {
             }
             ExprKind::Field(base, field) => format!("{}.{}", self.show(base), &self.names[field.name]),
             ExprKind::Call(callee, arguments) => format!("{}({})", self.show(callee), list(arguments)),
+            ExprKind::Generic(name, arguments) => format!("{}<{}>", &self.names[name], list(arguments)),
             ExprKind::Braces(elements) => format!("{{{}}}", list(elements)),
             ExprKind::Error => "error".to_owned(),
         }

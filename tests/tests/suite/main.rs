@@ -6,6 +6,7 @@ mod interpreter;
 mod language;
 mod library;
 mod lighting;
+mod matrices;
 mod operations;
 mod rays_and_meshes;
 mod types;

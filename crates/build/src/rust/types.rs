@@ -26,7 +26,8 @@ impl Ty {
     fn scalar(scalar: Scalar) -> Self {
         let name = match scalar {
             Scalar::Bool => "u32",
-            Scalar::F16 => "u16",
+            Scalar::F16 | Scalar::BF16 => "u16",
+            Scalar::E4M3 | Scalar::E5M2 => "u8",
             _ => scalar.name(),
         };
         Self {

@@ -14,6 +14,7 @@ mod rays;
 mod scopes;
 mod variables;
 
+use seedance_grammar::GenericType;
 use seedance_grammar::ast::Ident;
 use seedance_source::{Diagnostic, Name, SideTable};
 
@@ -79,6 +80,9 @@ impl Checker<'_> {
     /// Why a name that is built in elsewhere is not here.
     pub(crate) fn explain_missing_built_in(&self, ident: Ident) -> Option<Diagnostic> {
         let text = self.text(ident.name);
+        if let Some(ty) = GenericType::from_name(text).filter(|ty| !self.dialect.has(ty.since())) {
+            return Some(self.unavailable(ty.since(), ident.span, &format!("the type `{text}`")));
+        }
         match BuiltInType::from_name(text) {
             Some(BuiltInType::AtomicCounter) => {
                 let diagnostic = codes::NOT_IN_VULKAN.at(ident.span, "Vulkan has no atomic counters");

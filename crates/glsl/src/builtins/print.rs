@@ -1,9 +1,9 @@
-//! `debugPrintfEXT`, and the strings that only it takes.
+//! `debugPrintfEXT`, and strings.
 
 use seedance_grammar::ast::{ExprId, ExprKind};
 use seedance_grammar::{Extension, Since};
 use seedance_ir::{Op, Values};
-use seedance_source::Span;
+use seedance_source::{Name, Span};
 
 use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
@@ -18,15 +18,20 @@ pub(super) fn print(checker: &mut Checker<'_>, args: &[ExprId], span: Span) -> C
         return checker.fail(codes::BAD_ARGUMENT.at(at, "the first argument of `debugPrintfEXT` must be a string"));
     };
     let values: Values = check_all(args[1..].iter().map(|&arg| Ok(checker.rvalue(arg)?.value)))?;
-    let format = match unescape(checker.text(literal)) {
-        Ok(format) => checker.module.names.intern(&format),
-        Err(escape) => return checker.fail(codes::BAD_ARGUMENT.at(at, format!("`\\{escape}` is not an escape"))),
-    };
+    let format = checker.string_literal(literal, at)?;
     checker.at(span).push(Op::Print(format), &values, &[]);
     Ok(Operand::Void)
 }
 
 impl Checker<'_> {
+    /// The text that a string stands for.
+    pub(crate) fn string_literal(&mut self, literal: Name, span: Span) -> Checked<Name> {
+        match unescape(self.text(literal)) {
+            Ok(text) => Ok(self.module.names.intern(&text)),
+            Err(escape) => self.fail(codes::BAD_ARGUMENT.at(span, format!("`\\{escape}` is not an escape"))),
+        }
+    }
+
     /// A string that is not a format may stand where no value is needed.
     pub(crate) fn stray_string(&mut self, span: Span) -> Checked<Operand> {
         if self.dialect.has(PRINTING) {

@@ -75,6 +75,7 @@ impl Checker<'_> {
         let initial = param.passing.copies_in().then(|| self.body.function.add_param(self.body.block, param.ty));
         let id = self.local(ident, param.ty, param.qualities, initial);
         self.variables[id].is_const = param.is_const;
+        self.decorate_variable(id, &param.raw);
         if param.passing.copies_out() {
             self.body.outputs.push(id);
         }

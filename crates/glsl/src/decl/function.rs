@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use seedance_grammar::ast::{self, BaseType, Ident};
-use seedance_ir::{Contents, Function, FunctionId, Inlining, Qualities, Type};
+use seedance_ir::{AbstractType, Contents, Function, FunctionId, Inlining, Qualities, RawId, Type};
 use seedance_source::{Arena, Name, SideTable, Span};
 use smallvec::SmallVec;
 
@@ -12,6 +12,7 @@ use super::{Allowed, Storage};
 use crate::checker::{Checked, Checker, Reported, check_all};
 use crate::codes;
 use crate::expr::{Callee, Candidate, Parameter, Passing, Precision};
+use crate::raw::RawQualifiers;
 use crate::scope::Symbol;
 
 /// As in SPIR-V.
@@ -25,6 +26,9 @@ pub(crate) struct Param {
     pub(crate) passing: Passing,
     pub(crate) qualities: Qualities,
     pub(super) is_const: bool,
+    /// `spirv_literal`
+    pub(crate) is_literal: bool,
+    pub(super) raw: RawQualifiers,
     pub(super) span: Span,
 }
 
@@ -36,6 +40,8 @@ pub(crate) struct Signature {
     pub(crate) result_precision: Precision,
     pub(crate) result_qualities: Qualities,
     pub(crate) function: FunctionId,
+    /// What a call is instead, for a `spirv_instruction`.
+    pub(crate) instruction: Option<RawId>,
     pub(super) tag: Option<Name>,
     pub(super) inlining: Option<Inlining>,
     /// The name in the declaration that has the body.
@@ -108,7 +114,10 @@ impl Checker<'_> {
             return self.fail(codes::BAD_DECLARATION.at(name.span, "a function cannot be declared inside another"));
         }
         let written = self.written_params(function);
-        let params: SmallVec<[_; 4]> = written.iter().map(|param| self.parameter(param)).collect();
+        let mut qualifiers = self.tree.qualifiers[function.qualifiers.list].iter();
+        let is_instruction =
+            qualifiers.any(|it| matches!(it.kind, ast::QualifierKind::Spirv(ast::SpirvQualifier::Instruction, _)));
+        let params: SmallVec<[_; 4]> = written.iter().map(|param| self.parameter(param, is_instruction)).collect();
         let id =
             self.signature(function, &params).and_then(|signature| self.register(signature, function.body.is_some()));
         self.functions.by_name[name.name].is_damaged |= id.is_err();
@@ -141,13 +150,19 @@ impl Checker<'_> {
         }
     }
 
-    fn parameter(&mut self, param: &ast::Param) -> Checked<Param> {
+    fn parameter(&mut self, param: &ast::Param, of_instruction: bool) -> Checked<Param> {
         let (qualified, span) = (self.qualifiers(param.qualifiers), param.name.map_or(param.ty.span, |name| name.span));
         let base = self.value_type(&param.ty)?;
+        let of_spirv = if of_instruction {
+            Allowed::SPIRV_BY_REFERENCE | Allowed::SPIRV_LITERAL
+        } else {
+            Allowed::SPIRV_BY_REFERENCE
+        };
         let ty = self.with_dimensions(base, param.dimensions).and_then(|ty| self.sized(ty, span))?;
         self.restrict(
             &qualified,
-            Allowed::CONST
+            of_spirv
+                | Allowed::CONST
                 | Allowed::STORAGE
                 | Allowed::PRECISION
                 | Allowed::PRECISE
@@ -175,12 +190,31 @@ impl Checker<'_> {
                 return self.fail(codes::BAD_QUALIFIER.at(span, "a parameter can only be `in`, `out` or `inout`"));
             }
         };
+        let is_data = !self.module.types.contents(ty).contains(Contents::OPAQUE);
+        let is_raw = matches!(self.module.types.as_abstract(ty), Some(AbstractType::Raw(_)));
+        let passing = match (of_instruction, qualified.has(Allowed::SPIRV_BY_REFERENCE)) {
+            (true, true) => Passing::Reference,
+            (true, false) if passing != Passing::In => {
+                let diagnostic = codes::BAD_INTRINSIC.at(span, "an instruction has no `out` parameters");
+                return self.fail(diagnostic.help("add `spirv_by_reference`"));
+            }
+            (false, by_reference) if (by_reference || is_raw) && is_data && !is_const => Passing::InOut,
+            _ => passing,
+        };
         let meaningful =
             if self.is_storage_image(ty) { Qualities::all() } else { Qualities::PRECISE | Qualities::NON_UNIFORM };
         let qualities = (qualified.qualities & meaningful)
             | self.reference_qualities(&qualified, ty)
             | self.declared_precision(&qualified, ty, span).qualities();
-        Ok(Param { ty, passing, qualities, is_const, span })
+        Ok(Param {
+            ty,
+            passing,
+            qualities,
+            is_const,
+            is_literal: qualified.has(Allowed::SPIRV_LITERAL),
+            raw: qualified.raw,
+            span,
+        })
     }
 
     /// The signature, with a function that is yet to be chosen.
@@ -190,6 +224,8 @@ impl Checker<'_> {
         let result = self.type_or_void(&function.result)?;
         let allowed =
             if result.is_some() { Allowed::DATA | Allowed::MEMORY | Allowed::NON_UNIFORM } else { Allowed::PRECISE };
+        let allowed = if function.body.is_none() { allowed | Allowed::SPIRV_INSTRUCTION } else { allowed };
+        self.refuse_decorations(&qualified.raw, span, "a function");
         self.restrict(&qualified, allowed, if result.is_some() { "a function's result" } else { "a `void` function" });
         if let Some(ty) = result {
             self.sized(ty, span).and_then(|ty| self.check_is_data(ty, span))?;
@@ -208,6 +244,7 @@ impl Checker<'_> {
             tag: result.and_then(|ty| self.tag_for(&qualified, ty)),
             params: check_all(params.iter().copied())?,
             function: self.module.entry.function,
+            instruction: qualified.raw.instruction,
             inlining,
             definition: None,
             calls: Vec::new(),
@@ -261,6 +298,9 @@ impl Checker<'_> {
         let qualifiers = |param: &Param| (param.passing, param.is_const, precision(param));
         let differing = new.params.iter().zip(&old.params).find(|(new, old)| qualifiers(new) != qualifiers(old));
         let (span, earlier, message) = match (old.definition.filter(|_| has_body), differing) {
+            _ if old.instruction != new.instruction => {
+                (new.name.span, old.name.span, format!("two declarations of `{name}` are not the same instruction"))
+            }
             _ if old.result != new.result => {
                 (new.result_span, old.result_span, format!("two declarations of `{name}` differ only in their result"))
             }

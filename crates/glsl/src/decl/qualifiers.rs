@@ -11,6 +11,7 @@ use crate::codes;
 use crate::expr::Precision;
 use crate::features::LIGHTING;
 use crate::non_uniform::NON_UNIFORM;
+use crate::raw::RawQualifiers;
 
 bitflags::bitflags! {
     /// Kinds of qualifier.
@@ -58,6 +59,11 @@ const NON_UNIFORM = 1 << 10;
         /// What only `layout(…) out;` has.
         const STAGE_OUTPUT = 1 << 34;
         const PRIMITIVE = 1 << 35;
+
+        const SPIRV_INSTRUCTION = 1 << 44;
+        const SPIRV_MODE = 1 << 45;
+        const SPIRV_BY_REFERENCE = 1 << 46;
+        const SPIRV_LITERAL = 1 << 47;
         const STENCIL = 1 << 52;
         const VIEWPORT_RELATIVE = 1 << 53;
 
@@ -74,6 +80,7 @@ const HEAP = 1 << 49;
 const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
         /// What anything that holds a value may have.
         const DATA = Self::PRECISION.bits() | Self::PRECISE.bits() | Self::TAG.bits();
+        const SPIRV = 0b1111 << 44;
         const LAYOUT = u64::MAX << 16;
     }
 }
@@ -107,6 +114,7 @@ pub(crate) struct Qualified {
     pub(crate) precision: Option<(Precision, Span)>,
     pub(crate) layout: Layout,
     pub(crate) tag: Option<Ident>,
+    pub(crate) raw: RawQualifiers,
     kinds: Allowed,
     written: SmallVec<[Written; 4]>,
 }
@@ -157,6 +165,8 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
         Q::PerView => quality("perviewNV", Allowed::PER_VIEW, Qualities::PER_VIEW),
         Q::Attribute => storage("attribute", Storage::Attribute),
         Q::Varying => storage("varying", Storage::Varying),
+        Q::SpirvByReference => ("spirv_by_reference", Allowed::SPIRV_BY_REFERENCE, Meaning::Nothing),
+        Q::SpirvLiteral => ("spirv_literal", Allowed::SPIRV_LITERAL, Meaning::Nothing),
         Q::Smooth => ("smooth", Allowed::INTERPOLATION, Meaning::Nothing),
         Q::Flat => quality("flat", Allowed::INTERPOLATION, Qualities::FLAT),
         Q::NoPerspective => quality("noperspective", Allowed::INTERPOLATION, Qualities::NO_PERSPECTIVE),
@@ -213,6 +223,13 @@ impl Checker<'_> {
                     let word = ["lowp", "mediump", "highp"][precision as usize];
                     if self.add_once(Written { kind: Allowed::PRECISION, word, span }, &mut qualified) {
                         qualified.precision = Some((precision.into(), span));
+                    }
+                }
+                QualifierKind::Spirv(qualifier, args) => {
+                    if let Ok(Some((word, kind))) =
+                        self.raw_qualifier(qualifier, &tree.expr_lists[args], span, &mut qualified.raw)
+                    {
+                        self.add_once(Written { kind, word, span }, &mut qualified);
                     }
                 }
                 QualifierKind::Layout(name, value) => {
@@ -291,6 +308,7 @@ impl Checker<'_> {
         for Written { kind, word, span } in qualified.written.iter().filter(|written| !allowed.contains(written.kind)) {
             let code = match *kind {
                 Allowed::TAG => &codes::BAD_TAG,
+                kind if Allowed::SPIRV.contains(kind) => &codes::BAD_INTRINSIC,
                 kind if Allowed::LAYOUT.contains(kind) => &codes::BAD_LAYOUT,
                 _ => &codes::BAD_QUALIFIER,
             };
@@ -300,7 +318,7 @@ impl Checker<'_> {
 
     /// Where a global with these qualifiers lives.
     pub(crate) fn space_of(&mut self, qualified: &Qualified) -> Checked<Space> {
-        let Some((storage, span)) = qualified.storage else { return Ok(Space::Private) };
+        let Some((storage, span)) = qualified.storage else { return Ok(qualified.raw.space.unwrap_or(Space::Private)) };
         let stage = self.stage();
         match storage {
             Storage::Attribute | Storage::Varying if !self.options.relaxed => {

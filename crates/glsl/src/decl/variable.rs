@@ -96,7 +96,10 @@ impl Checker<'_> {
 
     fn declarator(&mut self, qualified: &Qualified, declarator: &Declarator, space: Space, ty: Type) {
         let (ident, initializer) = (declarator.name, declarator.initializer);
-        if matches!(space, Space::Input | Space::Output) && self.text(ident.name).starts_with("gl_") {
+        if matches!(space, Space::Input | Space::Output)
+            && self.text(ident.name).starts_with("gl_")
+            && !qualified.raw.has_decorations()
+        {
             self.refuse_initializer(initializer, "a built-in variable");
             let _ = self.redeclare_built_in(ident, qualified, space, ty);
         } else if initializer.is_some() || !self.gives_size_to_earlier(ident, space, ty) {
@@ -107,6 +110,11 @@ impl Checker<'_> {
                 Space::Function | Space::Private => self.own_variable(qualified, declarator, space, ty),
                 _ => self.interface_variable(qualified, declarator, space, ty).map(Symbol::Variable),
             };
+            if let Ok(Symbol::Variable(id)) = symbol {
+                self.decorate_variable(id, &qualified.raw);
+            } else if symbol.is_ok() {
+                self.refuse_decorations(&qualified.raw, ident.span, "a constant");
+            }
             match symbol.unwrap_or(Symbol::Poisoned) {
                 symbol if self.is_micromap_switch(ident.name) => self.redeclare_micromap_switch(ident, symbol),
                 symbol => self.declare(ident, symbol),

@@ -23,6 +23,9 @@ impl Checker<'_> {
             let reference = self.read(operand, self.span_of(base))?;
             return self.offset_reference(reference, Math::Add, position, span).map(Operand::from);
         }
+        if let Some(matrix) = operand.ty().and_then(|ty| self.module.types.as_cooperative(ty)) {
+            return self.matrix_component(operand, matrix.component, position.value, span);
+        }
         let (element, length) = self.indexable(&operand, self.span_of(base))?;
         let known = self.index_in_range(position, length, index_span)?;
         let mut place = match (operand, known) {
@@ -218,6 +221,9 @@ impl Checker<'_> {
             self.report(codes::BAD_ARGUMENT.at(self.span_of(first), "`length()` takes no arguments"));
         }
         self.require(V120, method.span, "`length()`");
+        if let Some(length) = operand.ty().and_then(|ty| self.matrix_length(ty, span)) {
+            return Ok(length);
+        }
         let count = match (self.indexable(&operand, self.span_of(base))?.1, operand) {
             (ArrayLength::Fixed(count), _) => self.at(span).index(count),
             (ArrayLength::Specialized { constant, .. }, _) => constant.into(),

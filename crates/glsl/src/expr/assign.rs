@@ -10,7 +10,7 @@ use crate::checker::{Checked, Checker};
 use crate::codes;
 
 impl Checker<'_> {
-    fn target(&mut self, target: ExprId) -> Checked<Place> {
+    pub(crate) fn target(&mut self, target: ExprId) -> Checked<Place> {
         let operand = self.operand(target)?;
         self.writable(operand, self.span_of(target))
     }
@@ -27,7 +27,8 @@ impl Checker<'_> {
         let (place, mut value) = (place?, value?);
         let (target_span, source_span) = (self.span_of(target), self.span_of(source));
         if let Some(op) = op {
-            let left = Side { value: self.read_place(&place, target_span)?, span: target_span };
+            // As in glslc, the target may be `writeonly`.
+            let left = Side { value: self.load(&place, target_span), span: target_span };
             let right = Side { value, span: source_span };
             value = self.binary(op, left, right, span)?;
             if value.ty != place.ty() {
@@ -48,7 +49,7 @@ impl Checker<'_> {
         let place = self.target(target)?;
         let old = self.read_place(&place, span)?;
         let increments = matches!(step, Step::PreIncrement | Step::PostIncrement);
-        if old.ty.component().is_none_or(|scalar| scalar == Scalar::Bool) {
+        if old.ty.component().is_none_or(|scalar| scalar == Scalar::Bool || scalar.is_small_float()) {
             let symbol = if increments { "++" } else { "--" };
             return self.fail(
                 codes::BAD_OPERANDS.at(span, format!("cannot apply `{symbol}` to `{}`", self.type_name(old.ty))),

@@ -148,6 +148,9 @@ impl Checker<'_> {
     }
 
     fn call_declared(&mut self, id: SignatureId, args: &[Argument], span: Span) -> Checked<Values> {
+        if let Some(instruction) = self.functions[id].instruction {
+            return self.call_instruction(id, instruction, args, span);
+        }
         let mut values = Values::new();
         for (position, arg) in args.iter().enumerate() {
             let param = self.functions[id].params[position];

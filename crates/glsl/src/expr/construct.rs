@@ -24,8 +24,15 @@ impl Checker<'_> {
             dimensions.push(Dimension { size, span: self.span_of(base) });
             base = inner;
         }
-        let ExprKind::Name(name) = self.tree.exprs[base].kind else { return None };
-        match self.use_name(Ident { name, span: self.span_of(base) })? {
+        let symbol = match self.tree.exprs[base].kind {
+            ExprKind::Name(name) => self.use_name(Ident { name, span: self.span_of(base) })?,
+            ExprKind::Generic(..) => match self.generic_type(base) {
+                Ok(ty) => Symbol::Type(ty),
+                Err(reported) => return Some(Err(reported)),
+            },
+            _ => return None,
+        };
+        match symbol {
             Symbol::Type(ty) => {
                 Some(dimensions.into_iter().try_fold(ty, |element, dimension| self.array_of(element, dimension)))
             }
@@ -51,6 +58,7 @@ impl Checker<'_> {
             TypeKind::Reference(_) => {
                 self.bad_constructor(ty, span, "it takes another reference, a `uint64_t` or a `uvec2`".to_owned())
             }
+            TypeKind::Abstract(_) => self.construct_abstract(ty, &values, span),
             TypeKind::Numeric(numeric) => self.construct_numeric(numeric, args, &values, span),
             TypeKind::Ray(RayType::AccelerationStructure) => match self.structure_at(ty, &values, span) {
                 Some(structure) => Ok(structure),
@@ -117,7 +125,7 @@ impl Checker<'_> {
         self.typed(value, greatest_precision(parts))
     }
 
-    fn bad_constructor<T>(&mut self, ty: Type, span: Span, reason: String) -> Checked<T> {
+    pub(crate) fn bad_constructor<T>(&mut self, ty: Type, span: Span, reason: String) -> Checked<T> {
         self.fail(codes::BAD_CONSTRUCTOR.at(span, format!("cannot construct `{}`", self.type_name(ty))).label(reason))
     }
 
@@ -130,6 +138,7 @@ impl Checker<'_> {
     ) -> Checked<Rvalue> {
         let (needed, mut given) = (usize::from(target.components()), 0);
         for (value, &arg) in values.iter().zip(args) {
+            self.check_has_conversion(value.ty, target.scalar, self.span_of(arg))?;
             let reason = match value.ty.as_numeric() {
                 None => format!("`{}` is not a scalar, a vector or a matrix", self.type_name(value.ty)),
                 Some(_) if given >= needed => format!("it already has its {}", counted(needed, "component")),

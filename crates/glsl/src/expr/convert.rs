@@ -13,7 +13,7 @@ impl Checker<'_> {
     pub(crate) fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
         match (from, to) {
             _ if from == to => true,
-            _ if self.dialect.has(WIDTH_CONVERSIONS) => {
+            _ if from.is_small_float() || self.dialect.has(WIDTH_CONVERSIONS) => {
                 Width::of(from).is_some_and(|width| width.conversions.contains(&to))
             }
             (Scalar::I32, Scalar::U32) => self.dialect.has(INT_TO_UINT),

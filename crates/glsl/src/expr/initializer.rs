@@ -38,7 +38,8 @@ impl Checker<'_> {
     }
 
     fn braces(&mut self, items: &[ExprId], ty: Type, span: Span) -> Checked<Rvalue> {
-        let Some(first_type) = self.module.types.part(ty, 0) else {
+        let Some(first_type) = self.module.types.part(ty, 0).filter(|_| self.module.types.as_abstract(ty).is_none())
+        else {
             let message = format!("`{}` has no parts to list in braces", self.type_name(ty));
             return self.fail(codes::BAD_INITIALIZER.at(span, message));
         };

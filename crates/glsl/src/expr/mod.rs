@@ -43,6 +43,9 @@ impl Checker<'_> {
             ExprKind::Field(base, field) => self.field(base, field, span),
             ExprKind::Call(callee, args) => self.call(callee, &self.tree.expr_lists[args], span),
             ExprKind::Braces(_) => self.fail(codes::BAD_INITIALIZER.at(span, "braces can only be an initializer")),
+            ExprKind::Generic(..) => self
+                .generic_type(id)
+                .and_then(|_| self.fail(codes::WRONG_KIND_OF_NAME.at(span, "expected a value, found a type"))),
             ExprKind::Error => Err(Reported),
         }
     }

@@ -21,8 +21,11 @@ pub(super) struct Side {
 impl Checker<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> Checked<Rvalue> {
         let operand = self.rvalue(operand)?;
+        if op == UnaryOp::Minus && self.is_arithmetic_matrix(operand.ty) {
+            return Ok(self.negate_matrix(operand, span));
+        }
         let scalar = operand.ty.component();
-        let is_number = scalar.is_some_and(|scalar| scalar != Scalar::Bool);
+        let is_number = scalar.is_some_and(|scalar| scalar != Scalar::Bool && !scalar.is_small_float());
         let (symbol, applies, math) = match op {
             UnaryOp::Plus => ("+", is_number, None),
             UnaryOp::Minus => ("-", is_number, Some(Math::Neg)),
@@ -74,20 +77,25 @@ impl Checker<'_> {
             return result;
         }
         let result = match (op, left.value.ty.as_numeric(), right.value.ty.as_numeric()) {
+            _ if [left, right].iter().any(|side| self.module.types.as_cooperative(side.value.ty).is_some()) => {
+                self.matrix_binary(op, left.value, right.value, span)
+            }
             (Eq | Ne, None, None) if left.value.ty == right.value.ty => {
                 self.check_comparable(left.value.ty, span)?;
                 let value = compare(&mut self.at(span), op == Eq, left.value.value, right.value.value);
                 Some(self.typed(value, Precision::Unspecified))
             }
             (Shl | Shr, Some(a), Some(b)) => self.shift(op, (left.value, a), (right.value, b), span),
-            (_, Some(a), Some(b)) => self.common_scalar(a.scalar, b.scalar).and_then(|scalar| {
-                let (left, right) = (self.convert_to(left, scalar), self.convert_to(right, scalar));
-                self.require_arithmetic(left.ty, span, "arithmetic on");
-                let precision = left.precision.max(right.precision);
-                let mut builder = self.with_precision(span, precision);
-                let value = numeric_binary(&mut builder, op, left.value, right.value)?;
-                Some(self.typed(value, precision))
-            }),
+            (_, Some(a), Some(b)) => {
+                self.common_scalar(a.scalar, b.scalar).filter(|scalar| !scalar.is_small_float()).and_then(|scalar| {
+                    let (left, right) = (self.convert_to(left, scalar), self.convert_to(right, scalar));
+                    self.require_arithmetic(left.ty, span, "arithmetic on");
+                    let precision = left.precision.max(right.precision);
+                    let mut builder = self.with_precision(span, precision);
+                    let value = numeric_binary(&mut builder, op, left.value, right.value)?;
+                    Some(self.typed(value, precision))
+                })
+            }
             _ => None,
         };
         result.map_or_else(|| self.fail(self.bad_operands(op, left, right, span)), Ok)
@@ -117,6 +125,9 @@ impl Checker<'_> {
             let diagnostic = codes::BAD_OPERANDS.at(span, "references cannot be compared");
             return self.fail(diagnostic.help("compare their addresses, as `uint64_t(…)` or `uvec2(…)`"));
         }
+        if types.contents(ty).intersects(Contents::ABSTRACT | Contents::BFLOAT16 | Contents::FLOAT8) {
+            return self.fail(codes::BAD_OPERANDS.at(span, format!("`{}` cannot be compared", self.type_name(ty))));
+        }
         if types.contents(ty).contains(Contents::SPECIALIZED_ARRAY) {
             return self
                 .fail(codes::BAD_OPERANDS.at(span, "arrays sized by a specialization constant cannot be compared"));
@@ -138,6 +149,9 @@ impl Checker<'_> {
             .also(right.span, format!("`{right_name}`"));
         let (Some(a), Some(b)) = (left.value.ty.as_numeric(), right.value.ty.as_numeric()) else { return diagnostic };
         match op {
+            _ if a.scalar.is_small_float() => {
+                diagnostic.help("these floats have no arithmetic; convert them to `float`")
+            }
             Mod if a.scalar.is_float() || b.scalar.is_float() => diagnostic.help("for floats, use `mod(a, b)`"),
             Lt | Le | Gt | Ge if a.is_vector() || b.is_vector() => {
                 diagnostic.help("vectors are compared with `lessThan`, `greaterThan` and their like")

@@ -193,6 +193,7 @@ impl Checker<'_> {
             let diagnostic = codes::TYPE_NOT_ALLOWED.at(member.span, "a block cannot hold a sampler or an image");
             return self.fail(diagnostic.help("declare it as a uniform of its own"));
         }
+        self.check_is_concrete(member.ty, member.span)?;
         member.decorations.qualities |= own.qualities;
         self.sized_inside(member.ty, member.span).map(drop)
     }
@@ -329,6 +330,8 @@ impl Checker<'_> {
             self.declare(name, Symbol::Block);
         }
         let ident = instance.map(|instance| instance.name);
+        let mut decorations = decorations;
+        header.qualified.raw.decorate(&mut decorations);
         let global = self.add_global(ident.map(|ident| ident.name), space, ty, decorations, ident.unwrap_or(name).span);
         let variables: Vec<_> = match ident {
             Some(ident) => vec![Variable::of_global(ident, global, &self.module)],

@@ -25,7 +25,10 @@ impl Checker<'_> {
     fn located_type(&self, global: &Global) -> Option<Type> {
         let types = &self.module.types;
         let first_member = types.as_struct(types.innermost(global.ty())).and_then(|block| block.members.first());
-        if global.decorations.built_in.or(first_member.and_then(|member| member.decorations.built_in)).is_some() {
+        let is_raw = global.decorations.raw.is_some() && global.decorations.location.is_none();
+        if is_raw
+            || global.decorations.built_in.or(first_member.and_then(|member| member.decorations.built_in)).is_some()
+        {
             return None;
         }
         let element =

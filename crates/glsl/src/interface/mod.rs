@@ -89,6 +89,7 @@ impl Checker<'_> {
         ty: Type,
     ) -> Checked<VariableId> {
         let span = declarator.name.span;
+        self.check_is_concrete(ty, span)?;
         match space {
             Space::Input | Space::Output => self.varying(qualified, declarator, space, ty),
             Space::Handle => self.tile_image(qualified, declarator, ty),

@@ -100,6 +100,10 @@ impl Checker<'_> {
     /// `layout(…) in;` and its like.
     pub(crate) fn defaults(&mut self, qualifiers: Qualifiers, span: Span) -> Checked<()> {
         let qualified = self.qualifiers(qualifiers);
+        if qualified.has(Allowed::SPIRV_MODE) && self.scopes.is_global() {
+            self.restrict(&qualified, Allowed::SPIRV_MODE, "an execution mode");
+            return Ok(());
+        }
         let space = self.space_of(&qualified)?;
         let of_outputs = self.allowed_on_varyings(space) & (Allowed::XFB_BUFFER | Allowed::STREAM);
         let allowed = match space {

@@ -52,7 +52,9 @@ impl Checker<'_> {
         ty: Type,
     ) -> Checked<VariableId> {
         let ident = declarator.name;
-        self.check_has_varyings(space, ident.span)?;
+        if !qualified.raw.has_decorations() {
+            self.check_has_varyings(space, ident.span)?;
+        }
         self.restrict_varying(qualified, space, Allowed::empty());
         self.refuse_initializer(declarator.initializer, "an input or an output");
         let mut decorations = self.data_decorations(qualified, ty, ident.span);
@@ -115,7 +117,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn missing_location(&mut self, qualified: &Qualified, ident: Ident, space: Space) {
-        if !self.options.auto_map_locations {
+        if !self.options.auto_map_locations && !qualified.raw.has_decorations() {
             let message = format!("the {} `{}` has no location", side(space), self.text(ident.name));
             let next = self.next_free_location(space);
             self.missing_number(
@@ -134,6 +136,7 @@ impl Checker<'_> {
         let is_color = place == (Stage::Fragment, Space::Output);
         let refusals = [
             (contents.contains(Contents::BOOL), "a `bool`"),
+            (contents.intersects(Contents::BFLOAT16 | Contents::FLOAT8), "`bfloat16_t` or 8-bit floats"),
             (contents.contains(Contents::OPAQUE), "a sampler or an image"),
             (is_at_an_end && contents.contains(Contents::STRUCT), "a struct"),
             (is_color && contents.contains(Contents::MATRIX), "a matrix"),

@@ -1,7 +1,7 @@
 //! The names of built-in types, read and written. They are regular enough to be parsed rather than listed.
 
 use seedance_grammar::Extension::*;
-use seedance_grammar::Since;
+use seedance_grammar::{GenericType, Since};
 use seedance_ir::{ArrayLength, Dim, ImageFormat, ImageType, ImageUse, Numeric, Scalar, Type, TypeKind};
 
 use super::rays;
@@ -187,7 +187,7 @@ fn parse_sized(name: &str, width: &Width) -> Option<TypeKind> {
 fn parse_shape(scalar: Scalar, name: &str) -> Option<Numeric> {
     match *name.as_bytes() {
         [b'v', b'e', b'c', lanes @ b'2'..=b'4'] => Some(Numeric::vector(scalar, lanes - b'0')),
-        _ if !scalar.is_float() => None,
+        _ if !scalar.is_float() || scalar.is_small_float() => None,
         [b'm', b'a', b't', size @ b'2'..=b'4'] => Some(Numeric::matrix(scalar, size - b'0', size - b'0')),
         [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => {
             Some(Numeric::matrix(scalar, columns - b'0', rows - b'0'))
@@ -260,13 +260,15 @@ fn image_name(image: ImageType, family: &str) -> String {
 impl Checker<'_> {
     /// Whether the shader may not declare `name`, because it is a type here or in a later version.
     pub(crate) fn is_reserved_type_name(&self, name: &str) -> bool {
-        BuiltInType::from_name(name).is_some_and(|ty| match ty.is_vulkan_only() {
-            true => !self.options.relaxed,
-            false if matches!(ty, BuiltInType::Sized(_)) => self.dialect.has(ty.since()),
-            false => {
-                self.dialect.has(ty.since()) || self.dialect.version >= if self.dialect.is_es() { 300 } else { 420 }
-            }
-        })
+        let is_generic = GenericType::from_name(name).is_some_and(|ty| self.dialect.has(ty.since()));
+        is_generic
+            || BuiltInType::from_name(name).is_some_and(|ty| match ty.is_vulkan_only() {
+                true => !self.options.relaxed,
+                false if matches!(ty, BuiltInType::Sized(_)) => self.dialect.has(ty.since()),
+                false => {
+                    self.dialect.has(ty.since()) || self.dialect.version >= if self.dialect.is_es() { 300 } else { 420 }
+                }
+            })
     }
 
     /// The name of a type that the shader may never have had.
@@ -284,6 +286,7 @@ impl Checker<'_> {
         let mut name = match types.kind(types.innermost(ty)) {
             TypeKind::Numeric(numeric) => numeric_name(numeric),
             TypeKind::Struct(id) => types[id].name.map_or("struct { … }", |name| self.text(name)).to_owned(),
+            TypeKind::Abstract(definition) => self.abstract_name(definition),
             TypeKind::Sampler { shadow } => if shadow { "samplerShadow" } else { "sampler" }.to_owned(),
             TypeKind::SampledImage(image) => image_name(image, "sampler"),
             TypeKind::Image(image) => {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use seedance_grammar::ast::{self, BaseType, Dimension, ExprId, Ident, TypeSpec};
-use seedance_ir::{ArrayLength, Layout, Member, Packing, Qualities, StructType, Type};
+use seedance_ir::{ArrayLength, ConstantKind, Layout, Member, Packing, Qualities, StructType, Type};
 use seedance_source::{List, Span};
 
 use crate::checker::{Checked, Checker, Reported};
@@ -35,6 +35,7 @@ impl Checker<'_> {
                 None => return self.undeclared(ident, NameKind::Type),
             },
             BaseType::Struct(id) => self.struct_definition(&self.tree.structs[id])?,
+            BaseType::Generic(id) => self.generic_type(id)?,
             BaseType::Error => return Err(Reported),
         };
         self.with_dimensions(base, spec.dimensions).map(Some)
@@ -73,6 +74,10 @@ impl Checker<'_> {
             }
             Some(count @ 1..) if constants.is_specialized(constant) => {
                 Ok(ArrayLength::Specialized { constant, default: count as u32 })
+            }
+            // What is computed from the defaults need not be usable: the host may always set them.
+            Some(..=0) if matches!(constants.kind(constant), ConstantKind::Derived { .. }) => {
+                Ok(ArrayLength::Specialized { constant, default: 1 })
             }
             Some(count @ 1..) => Ok(ArrayLength::Fixed(count as u32)),
             Some(count) => self.fail(
@@ -209,6 +214,7 @@ impl Checker<'_> {
         let precision = self.declared_precision(qualified, member.ty, span);
         member.decorations.qualities = precision.qualities() | (qualified.qualities & Qualities::PRECISE);
         member.decorations.tag = self.tag_for(qualified, member.ty);
+        qualified.raw.decorate(&mut member.decorations);
         Ok(member)
     }
 }

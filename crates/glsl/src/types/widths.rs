@@ -2,12 +2,15 @@
 
 use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
-use seedance_grammar::widths::{DOUBLES, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64};
+use seedance_grammar::widths::{
+    BFLOAT16, DOUBLES, FLOAT_E4M3, FLOAT_E5M2, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64,
+};
 use seedance_ir::Scalar::{self, *};
 use seedance_ir::{Contents, Type};
 use seedance_source::Span;
 
-use crate::checker::Checker;
+use crate::checker::{Checked, Checker};
+use crate::codes;
 
 /// Any part of `GL_EXT_shader_explicit_arithmetic_types`, which also changes how overloads are ranked.
 pub(crate) const EXPLICIT_TYPES: Since = Since::only(&[
@@ -79,6 +82,9 @@ pub(crate) static WIDTHS: &[Width] = &[
     width(I16, "int16_t", "i16", INT16).stored(STORAGE_16)
         .converts(Some(I32), &[U16, I32, U32, I64, U64, F16, F32, F64]),
     width(U16, "uint16_t", "u16", INT16).stored(STORAGE_16).converts(Some(I32), &[I32, U32, I64, U64, F16, F32, F64]),
+    width(BF16, "bfloat16_t", "bf16", BFLOAT16).converts(Some(F32), &[F32, F64]),
+    width(E4M3, "floate4m3_t", "fe4m3", FLOAT_E4M3).converts(Some(F32), &[BF16, F16, F32, F64]),
+    width(E5M2, "floate5m2_t", "fe5m2", FLOAT_E5M2).converts(Some(F32), &[BF16, F16, F32, F64]),
     width(I64, "int64_t", "i64", INT64).converts(None, &[U64, F64]),
     width(U64, "uint64_t", "u64", INT64).converts(None, &[F64]),
 ];
@@ -87,6 +93,18 @@ impl Checker<'_> {
     /// Whether the shader can compute with `scalar`.
     pub(crate) fn has_scalar(&self, scalar: Scalar) -> bool {
         Width::of(scalar).is_none_or(|width| self.dialect.has(width.arithmetic))
+    }
+
+    /// Refuses a constructor that would convert between bools and the floats that have no arithmetic.
+    pub(crate) fn check_has_conversion(&mut self, from: Type, to: Scalar, span: Span) -> Checked<()> {
+        match (from.component(), to) {
+            (Some(Bool), small) | (Some(small), Bool) if small.is_small_float() => {
+                let message =
+                    format!("there is no conversion between `bool` and `{}`", self.type_name(Type::scalar(small)));
+                self.fail(codes::BAD_CONSTRUCTOR.at(span, message).help("convert to `float` first"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Reports a number in `ty` that the shader may only keep in a buffer. `what` is the use that it has here.

@@ -2,7 +2,8 @@
 
 use seedance_ir::fold::fold;
 use seedance_ir::{
-    ArrayLength, Constant, ConstantKind, Function, Layout, Module, Packing, StructType, Type, TypeKind, Value, Values,
+    ArrayLength, Constant, ConstantKind, Function, Layout, Module, Op, Packing, RawOperand, StructType, Type, TypeKind,
+    Value, Values,
 };
 use seedance_passes::support::append;
 use seedance_source::{SideTable, Span};
@@ -34,6 +35,7 @@ pub(super) fn replace(setter: &Setter<'_>, module: &mut Module) -> Outcome<()> {
     }
     substitution.add_types(module)?;
     aggregate.into_iter().try_for_each(|constant| substitution.add_constant(setter, module, constant))?;
+    substitution.check_nothing_is_left(module)?;
     substitution.apply(module)
 }
 
@@ -88,6 +90,7 @@ impl Substitution {
                         self.is_resized[element] || new_length.default_count() != length.default_count();
                     module.types.array(self.ty(element), new_length)
                 }
+                TypeKind::Abstract(definition) => module.types.abstract_type(definition.map(|it| self.constant(it))),
                 TypeKind::Pointer(space, pointee) => module.types.pointer(space, self.ty(pointee)),
                 TypeKind::Struct(id) if module.types[id].members.iter().any(|it| self.types[it.ty].is_some()) => {
                     let mut definition = module.types[id].clone();
@@ -134,6 +137,23 @@ impl Substitution {
             member.offset = u32::try_from(offset).ok();
         }
         Ok(())
+    }
+
+    /// Raw SPIR-V is never rewritten, and the length of a matrix is an array's size that only the device can work out.
+    fn check_nothing_is_left(&self, module: &Module) -> Outcome<()> {
+        let in_raw = module.raw.entries().flat_map(|raw| &raw.operands).any(|&operand| match operand {
+            RawOperand::Constant(constant) => self.constants[constant].is_some(),
+            RawOperand::Type(ty) => self.types[ty].is_some(),
+            _ => false,
+        });
+        let in_length = module.constants.handles().any(|constant| match module.constants.kind(constant) {
+            ConstantKind::Derived { op: Op::Intrinsic(_), args, .. } => self.constants[args[0]].is_some(),
+            _ => false,
+        });
+        match [(in_raw, "an operand of a `spirv_` qualifier"), (in_length, "the `length()` of NVIDIA's matrices")] {
+            [(true, what), _] | [_, (true, what)] => Err(bad_size(Span::NONE, format!("`--set` cannot change {what}"))),
+            _ => Ok(()),
+        }
     }
 
     fn apply(&self, module: &mut Module) -> Outcome<()> {

@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::Precision;
+use super::{Precision, small_float};
 use crate::Scalar;
 
 /// A number as in [`ConstantKind::Scalar`](crate::ConstantKind::Scalar).
@@ -30,6 +30,7 @@ pub fn round(value: f64, scalar: Scalar) -> f64 {
     match scalar {
         Scalar::F32 => f64::from(value as f32),
         Scalar::F16 => to_f16(value).to_f64_const(),
+        _ if scalar.is_small_float() => f64::from_bits(from_memory(to_memory(value.to_bits(), scalar), scalar)),
         _ => value,
     }
 }
@@ -97,6 +98,7 @@ pub fn to_memory(lane: Lane, scalar: Scalar) -> u64 {
         }
         Scalar::F16 => to_f16(float).to_bits().into(),
         Scalar::F32 => (float as f32).to_bits().into(),
+        _ if scalar.is_small_float() => small_float::encode(lane, scalar),
         _ => lane & u64::MAX >> (64 - 8 * scalar.bytes()),
     }
 }
@@ -108,6 +110,7 @@ pub fn from_memory(bits: u64, scalar: Scalar) -> Lane {
         Scalar::F16 => f16::from_bits(bits as u16).to_f64_const(),
         Scalar::F32 => f32::from_bits(bits as u32).into(),
         Scalar::F64 => return bits,
+        _ if scalar.is_small_float() => return small_float::decode(wrap(bits, scalar), scalar),
         Scalar::Bool => return (bits as u32 != 0).into(),
         _ => return wrap(bits, scalar),
     };

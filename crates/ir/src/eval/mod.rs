@@ -8,6 +8,7 @@ mod geometry;
 mod integer;
 pub mod lane;
 mod packing;
+mod small_float;
 
 use lane::Lane;
 

@@ -55,16 +55,20 @@ macro_rules! families {
 mod amd;
 mod barrier;
 mod clock;
+mod cooperative;
 mod fragment;
 mod hint;
 mod hit_object;
 mod mesh;
+mod quantized;
 mod ray;
 mod ray_query;
 mod reference;
 mod row;
 mod subgroup;
+mod tensor;
 mod texel;
+mod verbatim;
 
 use std::fmt;
 
@@ -73,7 +77,9 @@ pub use row::{Fit, Opcode, Operand, Row, Use};
 families! {
     amd::Amd;
     clock::Clock;
+    cooperative::Cooperative;
     fragment::Fragment;
+    quantized::Quantized;
     hit_object::HitObject;
     mesh::Mesh;
     ray::Ray;
@@ -83,6 +89,8 @@ families! {
     reference::Reference;
     barrier::Barrier;
     subgroup::Subgroup;
+    tensor::Tensor;
+    verbatim::Verbatim;
 }
 
 impl Intrinsic {

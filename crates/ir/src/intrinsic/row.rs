@@ -62,6 +62,10 @@ pub enum Operand {
     Pointer(Use, Fit),
     /// An argument that points at a payload, which is read and written. It is written as the id of its location.
     Located,
+    /// An argument of which only the type is written.
+    TypeOf,
+    /// Not an argument: the memory operands for the first, which is a pointer.
+    Memory,
     /// Not an argument: the id of this `u32`.
     Implied(u32),
     /// Not an argument: this word.
@@ -70,7 +74,7 @@ pub enum Operand {
 
 impl Operand {
     pub const fn is_argument(self) -> bool {
-        !matches!(self, Operand::Implied(_) | Operand::Word(_))
+        !matches!(self, Operand::Memory | Operand::Implied(_) | Operand::Word(_))
     }
 }
 
@@ -90,6 +94,8 @@ pub struct Row {
     pub optional: usize,
     /// Any number of values may follow the operands.
     pub is_variadic: bool,
+    /// Those may also be handles, and pointers, which are read and written.
+    pub takes_anything: bool,
     /// Several results are one struct in SPIR-V.
     pub results: &'static [Fit],
     pub effects: Effects,
@@ -114,6 +120,7 @@ impl Row {
             operands,
             optional: 0,
             is_variadic: false,
+            takes_anything: false,
             results,
             effects: Effects::empty(),
             ends_invocation: false,
@@ -148,6 +155,10 @@ impl Row {
 
     pub const fn variadic(self) -> Self {
         Self { is_variadic: true, ..self }
+    }
+
+    pub const fn taking_anything(self) -> Self {
+        Self { takes_anything: true, ..self.variadic() }
     }
 
     pub const fn needs(self, capability: Capability) -> Self {

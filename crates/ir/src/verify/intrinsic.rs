@@ -37,9 +37,9 @@ pub(super) fn check(module: &Module, row: &Row, args: &[Value], types: &[Type], 
                 let location = arg.as_global().and_then(|global| module.globals[global].decorations.location);
                 require(location.is_some(), "an argument is not a global with a location")?;
             }
-            Operand::Implied(_) | Operand::Word(_) => {}
+            Operand::TypeOf | Operand::Memory | Operand::Implied(_) | Operand::Word(_) => {}
         }
     }
-    require(types.iter().skip(listed).all(|&ty| is_data(&module.types, ty)), WRONG_TYPES)?;
+    require(row.takes_anything || types.iter().skip(listed).all(|&ty| is_data(&module.types, ty)), WRONG_TYPES)?;
     require(row.results.iter().zip(results).all(|(&fit, &ty)| fits(fit, ty)), WRONG_TYPES)
 }

@@ -5,6 +5,7 @@ use seedance_source::SideTable;
 use super::typing::{Typing, is_data};
 use super::{Checked, VerifyError, error_in, require};
 use crate::eval::{self, lane};
+use crate::intrinsic::Cooperative;
 use crate::{
     Constant, ConstantKind, Contents, Function, Global, GlobalId, Mode, Module, Space, Type, Value, Values, text,
 };
@@ -77,7 +78,9 @@ fn constant(module: &Module, constant: Constant) -> Checked {
         ConstantKind::Derived { op, args, default } => {
             let args: Values = args.iter().map(|&arg| arg.into()).collect();
             Typing { module, function: &Function::default() }.check(op, &args, &[ty])?;
-            eval::can_evaluate(op) && ty.as_numeric().is_some() && is_default(default)
+            (eval::can_evaluate(op) || op == Cooperative::LengthNv.op())
+                && ty.as_numeric().is_some()
+                && is_default(default)
         }
     };
     require(is_well_formed, "the constant does not fit its type")

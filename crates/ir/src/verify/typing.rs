@@ -150,7 +150,10 @@ impl Typing<'_> {
             return Some(parts.iter().map(rows).sum::<Option<usize>>()? == vector.rows.into());
         }
         let types = &self.module.types;
-        let count = types.part_count(ty).or_else(|| types.as_array(ty)?.1.default_count())?;
+        let count = match types.as_cooperative(ty) {
+            Some(_) => 1,
+            None => types.part_count(ty).or_else(|| types.as_array(ty)?.1.default_count())?,
+        };
         Some(count as usize == parts.len() && (0..).zip(parts).all(|(i, &part)| types.part(ty, i) == Some(part)))
     }
 

@@ -98,7 +98,7 @@ fn choose_locals(module: &Module, function: &Function, summaries: &Summaries) ->
     });
     let shows_outputs_early = matches!(module.entry.stage, Stage::TessControl | Stage::Geometry);
     let qualifies = |&id: &GlobalId| match &module.globals[id] {
-        _ if shared.contains(id) => false,
+        global if shared.contains(id) || global.decorations.raw.is_some() => false,
         output if output.space == Space::Output => {
             let is_plain = output.decorations.built_in.is_none() && output.ty().as_numeric().is_some();
             is_plain && reworked.contains(id) && !shows_outputs_early

@@ -9,7 +9,7 @@
 
 mod returns;
 
-use seedance_ir::{Block, Function, FunctionId, Inlining, Inst, MAX_CONTROL_DEPTH, Module, Op, Terminator};
+use seedance_ir::{Block, Function, FunctionId, Inlining, Inst, InstFlags, MAX_CONTROL_DEPTH, Module, Op, Terminator};
 use seedance_source::SideTable;
 
 use crate::support::{Copier, Enclosing, Structure, ValueMap, take_insts};
@@ -146,7 +146,8 @@ impl Expansion<'_, '_> {
         let added_depth = if measures.has_one_return { 0 } else { returns::MOST_ADDED_DEPTH };
         let fits = (enclosing.depth + measures.depth + added_depth) as usize <= MAX_CONTROL_DEPTH;
         let inlining = self.module.functions[callee].inlining;
-        if !fits || inlining == Some(Inlining::Never) || enclosing.in_continuing && measures.may_end_invocation {
+        let must_stay = inlining == Some(Inlining::Never) || self.function[call].flags.contains(InstFlags::STAND_IN);
+        if !fits || must_stay || enclosing.in_continuing && measures.may_end_invocation {
             if self.inliner.has_one_call(callee) {
                 self.inliner.stranded.push(callee);
             }

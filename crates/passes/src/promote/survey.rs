@@ -136,7 +136,7 @@ impl Survey {
 }
 
 fn fits_in_values(module: &Module, ty: Type) -> bool {
-    !module.types.contents(ty).contains(Contents::ARRAY) || has_few_leaves(module, ty)
+    !module.types.contents(ty).intersects(Contents::ARRAY | Contents::ABSTRACT) || has_few_leaves(module, ty)
 }
 
 /// Whether `ty` holds a small and fixed number of scalars, vectors and matrices.
@@ -150,7 +150,7 @@ fn spend_on_leaves(module: &Module, ty: Type, budget: &mut u32) -> bool {
         TypeKind::Array(element, ArrayLength::Fixed(count)) => {
             count <= *budget && (0..count).all(|_| spend_on_leaves(module, element, budget))
         }
-        TypeKind::Array(..) => false,
+        TypeKind::Array(..) | TypeKind::Abstract(_) => false,
         TypeKind::Struct(id) => module.types[id].members.iter().all(|it| spend_on_leaves(module, it.ty, budget)),
         _ => budget.checked_sub(1).map(|rest| *budget = rest).is_some(),
     }

@@ -24,6 +24,13 @@ pub fn touches_of(function: &Function, inst: Inst) -> SmallVec<[Touch; 2]> {
         Op::Store => (0, false, true),
         Op::MaskStore => (2, false, true),
         Op::Atomic(_) => (0, true, true),
+        Op::Intrinsic(intrinsic) if intrinsic.row().takes_anything => {
+            let is_variable =
+                |root| function.producer(root).is_some_and(|it| matches!(function[it].op, Op::Variable(_)));
+            let is_memory = |root: Value| root.as_global().is_some() || is_variable(root);
+            let pointers = function.args(inst).iter().filter(|&&arg| is_memory(function.root(arg)));
+            return pointers.map(|&pointer| Touch { pointer, reads: true, writes: true }).collect();
+        }
         Op::Intrinsic(intrinsic) => {
             let touch = |(position, usage): (usize, Use)| {
                 Some(Touch {

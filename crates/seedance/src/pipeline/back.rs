@@ -37,7 +37,14 @@ impl Session<'_> {
             Some(verdicts) => verdicts.validate(&words, self.target(), BlockLayout::of(module)),
             None => spirv::validate(&words, self.target(), BlockLayout::of(module)),
         };
-        self.accept(words, verdict)
+        match verdict {
+            spirv::Validation::Refused(complaint) if !module.raw.is_empty() => {
+                let message =
+                    format!("spirv-val refused `{}`, which has SPIR-V of its own: {complaint}", self.source.name());
+                self.fail(&codes::REFUSED_INTRINSICS, message)
+            }
+            verdict => self.accept(words, verdict),
+        }
     }
 
     pub(super) fn accept(&mut self, words: Vec<u32>, verdict: spirv::Validation) -> Option<Binary> {

@@ -164,6 +164,7 @@ fn value(ty: ir::Scalar, bits: u64) -> Value {
     match ty {
         ir::Scalar::F16 => Value::from_bits(Scalar::F16, half::f16::from_f64(f64::from_bits(bits)).to_bits().into()),
         ir::Scalar::F32 => Value::from(f64::from_bits(bits) as f32),
+        _ if ty.is_small_float() => Value::from_bits(scalar(ty), ir::eval::lane::to_memory(bits, ty)),
         _ => Value::from_bits(scalar(ty), bits),
     }
 }

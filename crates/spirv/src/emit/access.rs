@@ -1,6 +1,6 @@
 //! What a load or a store says of itself besides its pointer.
 
-use seedance_ir::intrinsic::Use;
+use seedance_ir::intrinsic::{Row, Use};
 use seedance_ir::{InstFlags, Layout, Op, Packing, Qualities, Space, Type, TypeKind, Value, Values};
 use spirv::MemoryAccess;
 
@@ -26,6 +26,14 @@ impl Memory {
 }
 
 impl FunctionWriter<'_, '_> {
+    /// The memory operands with which the operation `row` reaches `pointer`. Their mask is there even if it is empty.
+    pub(super) fn memory_operands_of(&mut self, pointer: Value, row: &Row) -> Ids {
+        let usage = row.pointers().next().map_or(Use::Read, |(_, usage)| usage);
+        let (space, ty) = self.writer.module.types.as_pointer(self.type_of(pointer)).expect("a pointer");
+        let operands = self.writer.memory_operands(space, ty, self.memory_behind(pointer, space), usage);
+        if operands.is_empty() { Ids::from_slice(&[0]) } else { operands }
+    }
+
     pub(super) fn memory_behind(&self, pointer: Value, space: Space) -> Memory {
         match space {
             Space::Buffer | Space::Device | Space::Uniform => {}

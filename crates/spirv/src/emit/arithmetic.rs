@@ -183,6 +183,9 @@ impl Writer<'_> {
 
     fn math_instruction(&mut self, math: Math, args: &[Operand], ty: Id) -> Id {
         let first = args[0].numeric();
+        if (math, first.scalar) == (Math::Dot, Scalar::BF16) {
+            self.require(spirv::Capability::BFloat16DotProductKHR);
+        }
         if !exists_for(math, first.scalar) {
             let message = format!("Vulkan has no `{}` of `{}`", math.name(), first.scalar.name());
             self.fail(codes::NOT_EXPRESSIBLE.at(self.span, message));

@@ -12,19 +12,17 @@ use crate::SpirvVersion::{self, V1_3, V1_5, V1_6};
 #[derive(Default)]
 pub(super) struct Requirements {
     /// Sorted.
-    capabilities: SmallVec<[Capability; 8]>,
-    /// Those that are newer than [`Capability`].
-    pub(super) numbered: Vec<u32>,
-    extensions: Vec<&'static str>,
+    capabilities: SmallVec<[u32; 8]>,
+    extensions: Vec<String>,
 }
 
 impl Requirements {
     pub(super) fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&capability)
+        self.capabilities.contains(&(capability as u32))
     }
 
     pub(super) fn write(&self, section: &mut Section) {
-        for capability in self.capabilities.iter().map(|&it| it as u32).chain(self.numbered.iter().copied()) {
+        for &capability in &self.capabilities {
             section.inst(Op::Capability, &[capability], &[]);
         }
         for extension in &self.extensions {
@@ -51,6 +49,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         | InputAttachmentArrayDynamicIndexing
         | UniformTexelBufferArrayDynamicIndexing
         | StorageTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", Some(V1_5)),
+        DotProduct => ("SPV_KHR_integer_dot_product", Some(V1_6)),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(V1_6)),
         SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", None),
         SubgroupBallotKHR => ("SPV_KHR_shader_ballot", None),
@@ -67,14 +66,17 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<SpirvVer
         AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
             ("SPV_EXT_shader_atomic_float_min_max", None)
         }
-        _ => (rays_and_meshes::extension_of(capability)?, None),
+        _ => {
+            (rays_and_meshes::extension_of(capability).or_else(|| super::cooperative::extension_of(capability))?, None)
+        }
     })
 }
 
 impl Writer<'_> {
     pub(super) fn require(&mut self, capability: Capability) {
-        let Err(position) = self.requirements.capabilities.binary_search(&capability) else { return };
-        self.requirements.capabilities.insert(position, capability);
+        if !self.require_number(capability as u32) {
+            return;
+        }
         self.extra_extension_of(capability).into_iter().for_each(|extension| self.require_extension(extension));
         if let Some((extension, core)) = extension_of(capability)
             && !core.is_some_and(|version| self.since(version))
@@ -83,9 +85,15 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn require_extension(&mut self, extension: &'static str) {
-        if !self.requirements.extensions.contains(&extension) {
-            self.requirements.extensions.push(extension);
+    /// A capability alone, which may be newer than the list of them. Returns whether it is new to the module.
+    pub(super) fn require_number(&mut self, capability: u32) -> bool {
+        let capabilities = &mut self.requirements.capabilities;
+        capabilities.binary_search(&capability).map_err(|position| capabilities.insert(position, capability)).is_err()
+    }
+
+    pub(super) fn require_extension(&mut self, extension: &str) {
+        if !self.requirements.extensions.iter().any(|known| known == extension) {
+            self.requirements.extensions.push(extension.to_owned());
         }
     }
 
@@ -104,6 +112,8 @@ impl Writer<'_> {
             Scalar::I64 | Scalar::U64 => Int64,
             Scalar::F16 => Float16,
             Scalar::F64 => Float64,
+            Scalar::BF16 => BFloat16TypeKHR,
+            Scalar::E4M3 | Scalar::E5M2 => Float8EXT,
             Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => return,
         });
     }
@@ -121,10 +131,10 @@ impl Writer<'_> {
             (_, StorageClass::Input | StorageClass::Output) => (None, StorageInputOutput16),
             _ => return,
         };
-        if contents.intersects(Contents::INT16 | Contents::FLOAT16) {
+        if contents.intersects(Contents::INT16 | Contents::FLOAT16 | Contents::BFLOAT16) {
             self.require(sixteen);
         }
-        if let Some(eight) = eight.filter(|_| contents.contains(Contents::INT8)) {
+        if let Some(eight) = eight.filter(|_| contents.intersects(Contents::INT8 | Contents::FLOAT8)) {
             self.require(eight);
         }
     }

@@ -12,6 +12,7 @@ pub(super) fn literal(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
     let bits = match scalar {
         Scalar::F16 => half::f16::from_f64(f64::from_bits(bits)).to_bits().into(),
         Scalar::F32 => (f64::from_bits(bits) as f32).to_bits().into(),
+        _ if scalar.is_small_float() => seedance_ir::eval::lane::to_memory(bits, scalar),
         _ => bits,
     };
     SmallVec::from_buf_and_len([bits as u32, (bits >> 32) as u32], scalar.bytes().div_ceil(4) as usize)
@@ -52,7 +53,7 @@ impl Writer<'_> {
         self.intern(Op::ConstantNull, Some(ty), &[])
     }
 
-    fn scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
+    pub(super) fn scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
         let ty = Some(self.ty(Type::scalar(scalar)));
         match scalar {
             Scalar::Bool => self.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
@@ -88,7 +89,9 @@ impl Writer<'_> {
                 let (ty, parts): (_, Ids) = (self.ty(ty), parts.iter().map(|&part| self.constant_ids[part]).collect());
                 self.intern(op, Some(ty), &parts)
             }
+            ConstantKind::Zero if self.module.types.contents(ty).contains(Contents::ABSTRACT) => self.abstract_zero(ty),
             ConstantKind::Composite(_) | ConstantKind::Zero => self.null(ty),
+            ConstantKind::Derived { op: seedance_ir::Op::Intrinsic(_), args, .. } => self.constant_length(args[0]),
             ConstantKind::Specializable { id: number, name, default } => {
                 let id = self.specializable(default);
                 self.decorate(id, Decoration::SpecId, &[number]);

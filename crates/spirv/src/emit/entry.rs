@@ -43,6 +43,7 @@ impl Writer<'_> {
         self.check(Limit::WORDS, section.len());
         self.execution_modes(&mut section, function);
         self.micromap_mode(&mut section, function);
+        self.raw_modes(&mut section, function);
         section
     }
 
@@ -92,7 +93,7 @@ impl Writer<'_> {
     }
 }
 
-fn execution_mode(mode: Mode) -> Option<ExecutionMode> {
+pub(super) fn execution_mode(mode: Mode) -> Option<ExecutionMode> {
     use ExecutionMode as E;
     Some(match mode {
         Mode::VulkanMemoryModel | Mode::DeviceScope | Mode::StorageBufferClass => return None,

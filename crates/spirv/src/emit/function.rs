@@ -229,6 +229,9 @@ impl FunctionWriter<'_, '_> {
             }
             Op::Print(format) => self.print(format, args),
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args, results),
+            Op::Call(callee) if self.writer.flags.contains(InstFlags::STAND_IN) => {
+                self.bind(results[0], self.writer.function_ids[callee]);
+            }
             Op::Call(callee) => self.call(callee, args, results),
 
             op @ (Op::If { .. }

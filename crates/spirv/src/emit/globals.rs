@@ -91,6 +91,7 @@ impl Writer<'_> {
             self.decorate_payload(id, global);
         }
         self.decorate_global(id, global);
+        self.raw_decorations(id, None, global.decorations.raw);
         if self.stepping.is_on() {
             self.describe_global(id, global);
         }

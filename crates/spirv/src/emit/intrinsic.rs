@@ -1,6 +1,6 @@
 //! Writes the operations of extensions, as their rows say.
 
-use seedance_ir::intrinsic::{Opcode, Operand, Row};
+use seedance_ir::intrinsic::{Cooperative, Opcode, Operand, Row};
 use seedance_ir::{Intrinsic, Type, Value};
 use seedance_source::Name;
 use smallvec::SmallVec;
@@ -12,9 +12,9 @@ use super::types::Ids;
 use super::{Id, Writer};
 use crate::{SpirvVersion, codes};
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// The id of an extended instruction set.
-    pub(super) fn import(&mut self, set: &'static str) -> Id {
+    pub(super) fn import(&mut self, set: &'a str) -> Id {
         self.imports.iter().find(|import| import.0 == set).map(|import| import.1).unwrap_or_else(|| {
             let id = self.new_id();
             self.imports.push((set, id));
@@ -25,6 +25,11 @@ impl Writer<'_> {
 
 impl FunctionWriter<'_, '_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value], results: &[Value]) {
+        match intrinsic {
+            Intrinsic::Verbatim(verbatim) => return self.verbatim(verbatim, args, results),
+            Intrinsic::Cooperative(Cooperative::Argument) => return,
+            _ => {}
+        }
         let row = intrinsic.row();
         if !self.writer.since(row.since) {
             let message = format!("{} needs SPIR-V 1.{}", intrinsic.noun(), row.since.minor());
@@ -34,7 +39,7 @@ impl FunctionWriter<'_, '_> {
         row.extension.into_iter().for_each(|extension| self.writer.require_extension(extension));
         let types: SmallVec<[Type; 2]> = results.iter().map(|&result| self.type_of(result)).collect();
         let mut operands = self.intrinsic_operands(row, args);
-        let op = match row.opcode(types.first().and_then(|ty| ty.component())) {
+        let op = match row.opcode(types.first().and_then(|&ty| self.writer.module.types.scalar_in(ty))) {
             Opcode::Core(op) if row.ends_invocation => return self.exits.ending = Some((op, operands)),
             Opcode::Core(op) if results.is_empty() => return self.writer.effect(op, &operands),
             Opcode::Core(op) => op,
@@ -45,6 +50,7 @@ impl FunctionWriter<'_, '_> {
         };
         let ty = self.writer.results_type(&types);
         let id = self.writer.op(op, ty, &operands);
+        types.first().into_iter().for_each(|&result| self.complete_intrinsic(intrinsic, args, result, id));
         self.define_results(id, results);
     }
 
@@ -62,16 +68,22 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn intrinsic_operands(&mut self, row: &Row, args: &[Value]) -> Ids {
-        let (mut words, mut args) = (Ids::new(), args.iter().copied());
+        let (mut words, first, mut args) = (Ids::new(), args.first().copied(), args.iter().copied());
         for &operand in row.operands {
-            words.extend(match operand {
+            let word = match operand {
                 Operand::Implied(number) => Some(self.writer.uint(number)),
                 Operand::Located => args.next().and_then(|arg| self.writer.location_of(arg.as_global()?)),
                 Operand::Word(word) => Some(word),
+                Operand::TypeOf => args.next().map(|arg| self.writer.ty(self.type_of(arg))),
+                Operand::Memory => {
+                    words.extend(first.into_iter().flat_map(|pointer| self.memory_operands_of(pointer, row)));
+                    None
+                }
                 Operand::Image => args.next().map(|arg| self.bare_image(arg)),
                 Operand::Literal => args.next().and_then(|arg| self.writer.module.integer_of(arg)).map(|it| it as u32),
                 Operand::Value(_) | Operand::Constant(_) | Operand::Pointer(..) => args.next().map(|arg| self.id(arg)),
-            });
+            };
+            words.extend(word);
         }
         words.extend(args.map(|arg| self.id(arg)));
         words

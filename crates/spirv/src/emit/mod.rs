@@ -10,6 +10,7 @@ mod atomics;
 mod blocks;
 mod capabilities;
 mod constants;
+mod cooperative;
 mod debug;
 mod entry;
 mod extras;
@@ -26,6 +27,7 @@ mod memory_model;
 mod narrow;
 mod operations;
 mod precision;
+mod raw;
 mod rays_and_meshes;
 mod references;
 mod section;
@@ -81,6 +83,7 @@ pub fn emit(module: &Module, options: &EmitOptions<'_>) -> Result<Vec<u32>, Diag
     writer.span = Span::NONE;
     writer.require_memory_model();
     let entry = writer.entry_point();
+    writer.require_raw();
     writer.check(Limit::IDS, writer.bound as usize);
     match writer.error.take() {
         Some(error) => Err(error),
@@ -105,7 +108,7 @@ struct Writer<'a> {
     /// The narrow numbers that need no capability but those for storing them.
     stored_only: Contents,
     /// The extended instruction sets that are used.
-    imports: SmallVec<[(&'static str, Id); 2]>,
+    imports: SmallVec<[(&'a str, Id); 2]>,
     /// The id of each source file's name.
     files: Vec<Id>,
     /// The variables that the entry point lists.

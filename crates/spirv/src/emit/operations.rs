@@ -1,6 +1,6 @@
 //! The pure operations, which are the same as instructions and as specialization constants.
 
-use seedance_ir::{Lanes, Numeric, Op, Scalar, Type};
+use seedance_ir::{Contents, Lanes, Numeric, Op, Scalar, Type};
 use spirv::{Op as Spv, SelectionControl};
 
 use super::types::Ids;
@@ -97,6 +97,9 @@ impl Writer<'_> {
     fn select(&mut self, condition: Operand, choices: [Operand; 2]) -> Id {
         let (ty, mut test) = (choices[0].ty, condition.id);
         match ty.as_numeric().filter(|numeric| !numeric.is_matrix()) {
+            None if self.module.types.contents(ty).contains(Contents::ABSTRACT) => {
+                return self.select_by_branch(test, choices);
+            }
             _ if self.since(SpirvVersion::V1_4) || self.in_constant => {}
             Some(Numeric { rows, .. }) if rows == condition.numeric().rows => {}
             Some(Numeric { rows, .. }) => {

@@ -108,7 +108,7 @@ impl Writer<'_> {
     /// Says whether the module's ray queries, if it has any, may meet opacity micromaps.
     pub(super) fn micromap_mode(&mut self, section: &mut Section, function: Id) {
         if let Some(switch) = self.module.entry.queries_micromaps.filter(|_| self.requirements.has(RayQueryKHR)) {
-            self.requirements.numbered.push(MICROMAP_MODE_CAPABILITY);
+            self.require_number(MICROMAP_MODE_CAPABILITY);
             self.require_extension("SPV_KHR_opacity_micromap");
             section.inst(Op::ExecutionModeId, &[function, MICROMAP_MODE, self.constant(switch)], &[]);
         }

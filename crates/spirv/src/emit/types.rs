@@ -109,6 +109,7 @@ impl Writer<'_> {
                 self.intern(Op::TypeSampledImage, None, &[image])
             }
             TypeKind::Image(image) | TypeKind::SampledImage(image) => self.image_type(image),
+            TypeKind::Abstract(definition) => self.abstract_type(definition),
             TypeKind::Ray(ray) => self.ray_type(ray),
             TypeKind::Sampler { .. } => self.intern(Op::TypeSampler, None, &[]),
             TypeKind::Reference(referent) => self.reference_type(referent),
@@ -127,6 +128,7 @@ impl Writer<'_> {
         self.require_scalar(scalar);
         match scalar {
             Scalar::Bool => self.declare(Op::TypeBool, None, &[]),
+            _ if scalar.is_small_float() => self.small_float_type(scalar),
             _ if scalar.is_float() => self.declare(Op::TypeFloat, None, &[bits]),
             _ => self.declare(Op::TypeInt, None, &[bits, scalar.is_signed().into()]),
         }
@@ -173,6 +175,7 @@ impl Writer<'_> {
             self.lay_out(id, &definition.members, layout);
         }
         for (index, member) in (0..).zip(&definition.members) {
+            self.raw_decorations(id, Some(index), member.decorations.raw);
             if member.decorations.qualities.contains(Qualities::RELAXED) && self.has_precision(member.ty) {
                 self.decorate_member(id, index, Decoration::RelaxedPrecision, &[]);
             }

@@ -1,6 +1,6 @@
 //! Creates the logical device with every feature that it has and a shader may need.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 
 use ash::{ext, khr, nv, vk};
 
@@ -13,6 +13,31 @@ const NEWEST_EXTENSIONS: u32 = vk::make_api_version(0, 1, 3, 280);
 
 /// Newer than ash.
 const COMPUTE_DERIVATIVES: &CStr = c"VK_KHR_compute_shader_derivatives";
+
+/// `VkPhysicalDeviceCooperativeMatrix2FeaturesNV`, which is newer than ash.
+#[repr(C)]
+struct Matrix2Features {
+    kind: vk::StructureType,
+    next: *mut c_void,
+    features: [vk::Bool32; 7],
+}
+
+impl Matrix2Features {
+    const NAME: &CStr = c"VK_NV_cooperative_matrix2";
+    /// The first validation layer that knows it.
+    const SINCE: u32 = vk::make_api_version(0, 1, 3, 300);
+}
+
+impl Default for Matrix2Features {
+    fn default() -> Self {
+        Self { kind: vk::StructureType::from_raw(1_000_593_000), next: std::ptr::null_mut(), features: [0; 7] }
+    }
+}
+
+// SAFETY: it has the layout of the C structure, which extends this one.
+unsafe impl vk::ExtendsPhysicalDeviceFeatures2 for Matrix2Features {}
+// SAFETY: as above.
+unsafe impl vk::ExtendsDeviceCreateInfo for Matrix2Features {}
 
 pub(super) fn create_device(instance: &Instance, adapter: &Adapter, robust: bool) -> Result<ash::Device> {
     // SAFETY: the instance listed the adapter.
@@ -95,6 +120,9 @@ impl Features<'_> {
         }
         self.add_meshes_and_rays();
         self.add::<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>(khr::cooperative_matrix::NAME);
+        if self.instance.layer_version.is_none_or(|version| version >= Matrix2Features::SINCE) {
+            self.add::<Matrix2Features>(Matrix2Features::NAME);
+        }
         self.add::<vk::PhysicalDeviceShaderExpectAssumeFeaturesKHR>(khr::shader_expect_assume::NAME);
         self.add::<vk::PhysicalDeviceShaderFloatControls2FeaturesKHR>(khr::shader_float_controls2::NAME);
         self.add::<vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR>(khr::shader_maximal_reconvergence::NAME);

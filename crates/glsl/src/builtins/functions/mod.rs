@@ -17,9 +17,11 @@ mod images;
 mod integers;
 mod invocations;
 mod lighting;
+mod matrices;
 mod meshes;
 mod numbers;
 mod opengl;
+mod quantized;
 mod ray_queries;
 mod rays;
 mod sparse;
@@ -49,6 +51,8 @@ static GROUPS: &[&[BuiltInFunction]] = &[
     fragments::FUNCTIONS,
     tuning::FUNCTIONS,
     amd::FUNCTIONS,
+    matrices::FUNCTIONS,
+    quantized::FUNCTIONS,
     opengl::FUNCTIONS,
     lighting::FUNCTIONS,
     meshes::FUNCTIONS,

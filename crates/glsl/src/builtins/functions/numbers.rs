@@ -131,7 +131,7 @@ functions! {
     /// The distance between two points.
     "distance": math(S, &[T, T], Distance);
     /// The dot product.
-    "dot": math(S, &[T, T], Dot);
+    "dot": math(S, &[T, T], Dot), super::quantized::BFLOAT_DOT;
     /// The cross product.
     "cross": math(T, &[T, T], Cross).shapes(Shapes::Triples);
     /// The same direction, with length 1.

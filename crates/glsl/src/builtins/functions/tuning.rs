@@ -6,7 +6,7 @@ use seedance_ir::Scalar;
 use seedance_ir::intrinsic::{Clock, Hint};
 
 use super::vocabulary::*;
-use crate::builtins::overload::Lowering;
+
 use crate::builtins::print::{PRINTING, print};
 
 const UINT64: Slot = exactly(Scalar::U64, 1);
@@ -18,7 +18,7 @@ const fn clock(extension: Extension, result: Slot, clock: Clock) -> Overload {
 
 functions! {
     /// Sends a format, which is a string as for C's `printf`, and its values to the validation layer's log.
-    "debugPrintfEXT": Overload::generic(VOID, &[], Lowering::Syntax(print)).since(PRINTING);
+    "debugPrintfEXT": special(print).since(PRINTING);
 
     /// The subgroup's clock, whose unit is the device's own.
     "clockARB": clock(ARB_shader_clock, UINT64, Clock::Subgroup);

@@ -5,7 +5,7 @@ use seedance_ir::{Math, Op, Scalar, Type};
 pub(super) use crate::builtins::Overload;
 use crate::builtins::generic::Pattern;
 pub(super) use crate::builtins::generic::{Scalars, Shapes, Slot};
-use crate::builtins::overload::{Lower, Lowering};
+use crate::builtins::overload::{Lower, LowerSyntax, Lowering};
 pub(super) use crate::features::Stages;
 
 /// The generic type.
@@ -51,4 +51,9 @@ pub(super) const fn op(result: Slot, params: &'static [Slot], op: Op) -> Overloa
 
 pub(super) const fn with(result: Slot, params: &'static [Slot], lower: Lower) -> Overload {
     Overload::generic(result, params, Lowering::With(lower))
+}
+
+/// A function that evaluates and checks its own arguments.
+pub(super) const fn special(lower: LowerSyntax) -> Overload {
+    Overload::generic(VOID, &[], Lowering::Syntax(lower))
 }

@@ -10,7 +10,7 @@ use crate::types::WIDTH_CONVERSIONS;
 
 const HALF_BITS: Since = FLOAT16.union(INT16);
 
-const fn cast(to: Slot, from: &'static [Slot], since: Since) -> Overload {
+pub(super) const fn cast(to: Slot, from: &'static [Slot], since: Since) -> Overload {
     op(to, from, Op::Bitcast).since(since).highp()
 }
 

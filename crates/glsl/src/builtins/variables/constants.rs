@@ -71,6 +71,18 @@ static GROUPS: &[Group] = &[
         ("gl_StorageSemanticsNone", 0), ("gl_StorageSemanticsBuffer", 0x40), ("gl_StorageSemanticsShared", 0x100),
         ("gl_StorageSemanticsImage", 0x800), ("gl_StorageSemanticsOutput", 0x1000),
     ]),
+    ints(&[KHR_cooperative_matrix], &[
+        ("gl_MatrixUseA", 0), ("gl_MatrixUseB", 1), ("gl_MatrixUseAccumulator", 2),
+        ("gl_CooperativeMatrixLayoutRowMajor", 0), ("gl_CooperativeMatrixLayoutColumnMajor", 1),
+        ("gl_MatrixOperandsSaturatingAccumulation", 0x10),
+    ]),
+    ints(&[NV_cooperative_matrix2], &[
+        ("gl_CooperativeMatrixClampModeUndefinedNV", 0), ("gl_CooperativeMatrixClampModeConstantNV", 1),
+        ("gl_CooperativeMatrixClampModeClampToEdgeNV", 2), ("gl_CooperativeMatrixClampModeRepeatNV", 3),
+        ("gl_CooperativeMatrixClampModeMirrorRepeatNV", 4),
+        ("gl_CooperativeMatrixReduceRowNV", 1), ("gl_CooperativeMatrixReduceColumnNV", 2),
+        ("gl_CooperativeMatrixReduceRowAndColumnNV", 3), ("gl_CooperativeMatrixReduce2x2NV", 4),
+    ]),
     ints(&[NV_cluster_acceleration_structure], &[("gl_ClusterIDNoneNV", -1)]),
 ];
 

@@ -1,6 +1,7 @@
 //! A recursive-descent parser that stops at the first error. All but functions and what references refer
 //! to are declared before they are used.
 
+mod abstracts;
 mod cursor;
 mod function;
 mod operation;
@@ -69,6 +70,7 @@ impl<'a> Parser<'a> {
             "keep" => self.separated(Self::shared_value).map(|kept| self.module.kept.extend(kept)),
             "entry" if !self.has_entry => self.entry(),
             "func" => self.function(),
+            "raw" => self.raw_spirv(),
             _ => Err(self.cursor.expected(keyword, "a declaration")),
         }
     }
@@ -176,6 +178,8 @@ impl<'a> Parser<'a> {
             decorations.qualities |= quality;
         } else if key.text == "built_in" {
             decorations.built_in = Some(self.cursor.assigned()?.read("a built-in", |word| word.parse().ok())?);
+        } else if key.text == "raw" {
+            decorations.raw = Some(self.after("=", Self::raw_id)?);
         } else if key.text == "tag" {
             decorations.tag = Some(self.after("=", Self::name)?);
         } else {

@@ -33,6 +33,9 @@ impl Parser<'_> {
                 self.nested(|this| this.enclosed("<", ">", |this| this.type_parameters(token.text)))?
             }
             ("reference", _) => TypeKind::Reference(self.enclosed("<", ">", Self::referent)?),
+            (word @ ("cooperative" | "tensor_layout" | "tensor_view" | "raw"), _) => {
+                TypeKind::Abstract(self.nested(|this| this.enclosed("<", ">", |this| this.abstract_type(word)))?)
+            }
             ("sampler", _) => TypeKind::Sampler { shadow: false },
             ("shadow_sampler", _) => TypeKind::Sampler { shadow: true },
             (word, _) if word.starts_with('!') => return Err(self.undefined(token)),
@@ -70,7 +73,7 @@ impl Parser<'_> {
             return self.cursor.number().map(ArrayLength::Fixed);
         }
         let (constant, constants) = (self.constant()?, &self.module.constants);
-        match constants.as_integer(constants.default_of(constant)).map(u32::try_from) {
+        match constants.as_integer(constants.default_of(constant)).map(|count| u32::try_from(count.max(1))) {
             Some(Ok(default)) if constants.is_specialized(constant) => {
                 Ok(ArrayLength::Specialized { constant, default })
             }
@@ -103,10 +106,11 @@ impl Parser<'_> {
     }
 
     fn at_composite(&self) -> bool {
-        matches!(self.cursor.next.text, "vector" | "matrix" | "array") || self.cursor.next.text.starts_with('!')
+        matches!(self.cursor.next.text, "vector" | "matrix" | "array" | "cooperative")
+            || self.cursor.next.text.starts_with('!')
     }
 
-    fn constant(&mut self) -> Parsed<Constant> {
+    pub(super) fn constant(&mut self) -> Parsed<Constant> {
         let token = self.cursor.next;
         if token.text.starts_with(['$', '@']) {
             self.shared_value()?.as_constant().ok_or_else(|| self.cursor.expected(token, "a constant"))

@@ -65,6 +65,7 @@ impl Printer<'_> {
             Op::Construct => match results.first().map(|&ty| self.module.types.kind(ty)) {
                 Some(TypeKind::Numeric(numeric)) if numeric.is_matrix() => "make_matrix",
                 Some(TypeKind::Numeric(_)) => "make_vector",
+                Some(TypeKind::Abstract(_)) => "make_matrix",
                 Some(TypeKind::Array(..)) => "make_array",
                 _ => "make_struct",
             }

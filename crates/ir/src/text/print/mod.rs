@@ -1,12 +1,13 @@
 //! Prints a module. A struct or a named constant is declared when it is first met, after all that it refers to.
 
+mod abstracts;
 mod function;
 mod terms;
 
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use seedance_source::Name;
+use seedance_source::{Handle, Name};
 
 use super::spelling::{Quoted, flag_words, numbered};
 use crate::{Constant, Decorations, FunctionId, GlobalId, Inst, Module, Space, Type, Value};
@@ -16,7 +17,7 @@ pub fn print(module: &Module) -> String {
     let mut printer = Printer::new(module);
     let variables = module.used_globals(&functions).into_iter().filter(|&id| module.globals[id].space != Space::Device);
     let mut globals: String = variables.map(|global| printer.global(global)).collect();
-    let entry = printer.kept() + &printer.entry();
+    let entry = printer.raw_spirv() + &printer.kept() + &printer.entry();
     let functions: Vec<_> = functions.into_iter().map(|function| printer.function(function)).collect();
     while let Some(referent) = printer.referents.pop_front() {
         globals += &printer.global(referent);
@@ -133,6 +134,7 @@ impl<'a> Printer<'a> {
         listed.extend(numbered(&mut decorations).into_iter().filter_map(|(key, number)| keyed(key, *number)));
         listed.extend(flag_words(decorations.qualities));
         listed.extend(self.tag(decorations.tag));
+        listed.extend(keyed("raw", decorations.raw.map(Handle::index)));
         listed
     }
 

@@ -23,6 +23,7 @@ impl Printer<'_> {
             TypeKind::Struct(_) => self.symbols[&Item::Type(ty)].clone(),
             TypeKind::Image(image) => format!("image<{}>", image_parameters(image)),
             TypeKind::SampledImage(image) => format!("sampled_image<{}>", image_parameters(image)),
+            TypeKind::Abstract(definition) => self.abstract_type(definition),
             TypeKind::Ray(ray) => ray.name().to_owned(),
             TypeKind::Sampler { shadow } => if shadow { "shadow_sampler" } else { "sampler" }.to_owned(),
             TypeKind::Reference(referent) => format!("reference<{}>", self.global_symbol(referent)),
@@ -68,6 +69,7 @@ impl Printer<'_> {
         let (types, constants): (Vec<Type>, Vec<Constant>) = match item {
             Item::Type(ty) => match self.module.types.kind(ty) {
                 TypeKind::Array(element, ArrayLength::Specialized { constant, .. }) => (vec![element], vec![constant]),
+                TypeKind::Abstract(definition) => (Vec::new(), definition.constants()),
                 TypeKind::Array(inner, _) | TypeKind::Pointer(_, inner) => (vec![inner], Vec::new()),
                 TypeKind::Struct(id) => {
                     let members = self.module.types[id].members.iter();

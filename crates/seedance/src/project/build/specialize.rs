@@ -32,6 +32,10 @@ fn parse(ty: Scalar, text: &str) -> Option<Value> {
         Scalar::F16 => half::f16::from_f64(text.parse().ok()?).to_bits().into(),
         Scalar::F32 => text.parse::<f32>().ok()?.to_bits().into(),
         Scalar::F64 => text.parse::<f64>().ok()?.to_bits(),
+        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => {
+            let scalar = seedance_ir::Scalar::from_name(ty.name())?;
+            seedance_ir::eval::lane::to_memory(text.parse::<f64>().ok()?.to_bits(), scalar)
+        }
         _ => text.parse::<i128>().ok()? as u64,
     };
     let value = Value::from_bits(ty, bits);

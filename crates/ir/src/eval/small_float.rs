@@ -1,6 +1,6 @@
 //! The bits of the floats that are only stored and converted: bfloat16, and the two of eight bits.
 
-use super::lane::Lane;
+use super::lane::{Lane, NAN};
 use crate::Scalar;
 
 struct Format {
@@ -54,7 +54,9 @@ pub(super) fn decode(bits: u64, scalar: Scalar) -> Lane {
     let format = Format::of(scalar);
     let (magnitude, one) = (bits & ((1 << format.sign()) - 1), 1 << format.fraction);
     let (exponent, fraction) = (magnitude / one, magnitude % one);
-    let unsigned = if magnitude >= format.overflow() {
+    let unsigned = if magnitude == format.overflow() && !format.has_infinity {
+        NAN
+    } else if magnitude >= format.overflow() {
         f64::INFINITY.to_bits() | fraction << (52 - format.fraction)
     } else {
         let (steps, above_least) = if exponent == 0 { (fraction, 0) } else { (one + fraction, exponent - 1) };

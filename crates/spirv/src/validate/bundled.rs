@@ -18,6 +18,20 @@ unsafe extern "C" {
     fn set_friendly_names(options: *mut val::ValidatorOptions, toggle: bool);
 }
 
+pub(super) const RELEASE: (u32, u32) = (2025, 3);
+
+/// Whether this release makes `complaint` about modules that later ones pass.
+pub(super) fn may_be_mistaken(complaint: &str) -> bool {
+    const MISTAKES: [&str; 3] = [
+        // For a per-primitive built-in that is an input of a fragment shader.
+        "Scalar boolean must be in a Block",
+        // For a tile image that is passed to a function.
+        "Invalid storage class for pointer operand",
+        "InputAttachmentArrayDynamicIndexing is not allowed by Vulkan",
+    ];
+    MISTAKES.iter().any(|mistake| complaint.contains(mistake))
+}
+
 /// What the validator has against the module, if anything.
 pub(super) fn complaint(words: &[u32], target: Target, layout: BlockLayout) -> Option<String> {
     let environment = target.environment().parse().expect("the bundled validator knows every target");

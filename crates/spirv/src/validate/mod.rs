@@ -1,7 +1,7 @@
 //! Holds a module against Khronos's validator: the bundled one if there is one, or else `spirv-val` on `PATH`.
 //!
 //! A validator that is older than the module cannot judge it, so its complaint about an unknown capability or target
-//! is not a refusal.
+//! is not a refusal. Where the bundled one refuses, a newer one on `PATH` has the last word.
 
 #[cfg(feature = "bundled-validator")]
 mod bundled;
@@ -55,9 +55,25 @@ pub fn validate(words: &[u32], target: Target, layout: BlockLayout) -> Validatio
         // Its bindings have no option for these rules.
         _ if layout == BlockLayout::ScalarShared => {}
         Validation::NotValidated(_) => {}
+        Validation::Refused(complaint) if bundled::may_be_mistaken(&complaint) => {
+            return match installed_release() {
+                Some(release) if release > bundled::RELEASE => with_installed(words, target, layout),
+                _ => Validation::NotValidated(format!("the bundled validator misjudges such modules: {complaint}")),
+            };
+        }
+        Validation::Refused(_) if installed_release().is_some_and(|release| release > bundled::RELEASE) => {}
         verdict => return verdict,
     }
     with_installed(words, target, layout)
+}
+
+/// The year and the number of the `spirv-val` on `PATH`, which says `SPIRV-Tools v2025.3 …`.
+#[cfg(feature = "bundled-validator")]
+fn installed_release() -> Option<(u32, u32)> {
+    let said = Command::new("spirv-val").arg("--version").stdin(Stdio::null()).output().ok()?.stdout;
+    let mut numbers =
+        said.split(|byte| !byte.is_ascii_digit()).filter_map(|digits| str::from_utf8(digits).ok()?.parse().ok());
+    numbers.next().zip(numbers.next())
 }
 
 fn with_installed(words: &[u32], target: Target, layout: BlockLayout) -> Validation {

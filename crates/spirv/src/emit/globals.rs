@@ -269,6 +269,7 @@ fn meaningful_qualities(stage: Stage, space: Space) -> Qualities {
                 | Qualities::INVARIANT
                 | Qualities::PER_PRIMITIVE
         }
+        (_, Space::Uniform) => Qualities::READ_ONLY,
         (Stage::Fragment, Space::Output) => Qualities::INVARIANT,
         (Stage::TessControl, Space::Output) | (Stage::TessEvaluation, Space::Input) => {
             INTERPOLATION | Qualities::INVARIANT | Qualities::PATCH

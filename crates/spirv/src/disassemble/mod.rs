@@ -3,6 +3,8 @@
 //! rspirv parses it and spells the enumerants. Ids, strings and numbers are written here, because they must be read
 //! back exactly.
 
+mod recent;
+
 use std::fmt;
 
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
@@ -12,7 +14,7 @@ use seedance_ir::Scalar;
 use seedance_ir::eval::lane;
 use spirv::{FPEncoding, Op, Word};
 
-use crate::recent::Recent;
+use self::recent::Recent;
 
 /// The column of the opcodes.
 const INDENT: usize = 15;

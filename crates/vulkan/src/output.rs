@@ -59,3 +59,20 @@ impl Timing {
         (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2
     }
 }
+
+/// Where the time of a job goes.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub timing: Timing,
+    /// How often each stage ran in one repeat. It is empty if the device does not count.
+    pub invocations: Vec<(&'static str, u64)>,
+    /// Empty if the driver has no statistics.
+    pub executables: Vec<Executable>,
+}
+
+/// A program that the driver made, with its statistics by the driver's own names.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    pub name: String,
+    pub statistics: Vec<(String, String)>,
+}

@@ -9,4 +9,5 @@ mod lighting;
 mod matrices;
 mod operations;
 mod rays_and_meshes;
+mod runtime;
 mod types;

@@ -7,9 +7,9 @@ use ash::vk;
 use super::memory::{DeviceImage, LAYOUT, Source};
 use super::scene;
 use super::scope::{Scope, create};
-use crate::error::{Result, ensure, failed};
+use crate::error::{Result, ensure};
 use crate::output::Written;
-use crate::{Format, Image, Numeric, Resource, Resources, Sampler, Slot};
+use crate::{Format, Image, Numeric, Resource, Resources, Slot};
 
 /// What a pipeline and a render pass need to know of the bound resources.
 pub(super) struct Descriptors {
@@ -120,13 +120,8 @@ fn allocate_sets(
 ) -> Result<Vec<vk::DescriptorSet>> {
     let room = |resource: &Resource| vk::DescriptorPoolSize { ty: resource.descriptor_type(), descriptor_count: 1 };
     let sizes: Vec<_> = resources.slots.values().map(room).collect();
-    let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
-    // SAFETY: there is at least one set, and sizes of one type add up.
-    unsafe {
-        let pool = create!(scope, create_descriptor_pool, destroy_descriptor_pool, &info)?;
-        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
-        scope.device.allocate_descriptor_sets(&info).map_err(failed("vkAllocateDescriptorSets"))
-    }
+    // SAFETY: there is at least one set, and a size for each descriptor.
+    unsafe { scope.allocate_sets(&sizes, layouts) }
 }
 
 fn write(scope: &Scope<'_>, set: vk::DescriptorSet, slot: Slot, ty: vk::DescriptorType, descriptor: Descriptor) {
@@ -184,10 +179,15 @@ impl Upload<'_, '_> {
             }
             Resource::SampledTexture(image, sampler) => {
                 let integer = matches!(image.format.numeric(), Numeric::Uint | Numeric::Sint);
-                Descriptor::Image(self.image(image, ImageUse::SAMPLED)?.view, self.sampler(*sampler, integer)?)
+                Descriptor::Image(
+                    self.image(image, ImageUse::SAMPLED)?.view,
+                    self.scope.context.sampler(*sampler, integer)?,
+                )
             }
             Resource::Texture(image) => alone(self.image(image, ImageUse::SAMPLED)?),
-            Resource::Sampler(sampler) => Descriptor::Image(vk::ImageView::null(), self.sampler(*sampler, false)?),
+            Resource::Sampler(sampler) => {
+                Descriptor::Image(vk::ImageView::null(), self.scope.context.sampler(*sampler, false)?)
+            }
             Resource::StorageImage(image) => alone(self.image(image, ImageUse::STORAGE)?),
             Resource::AccelerationStructure(instances) => Descriptor::Scene(scene::build(self.scope, instances)?),
             Resource::InputAttachment(index, image) => {
@@ -226,11 +226,6 @@ impl Upload<'_, '_> {
         let image = self.scope.upload_image(contents, usage)?;
         self.read_back(Source::Image(image))?;
         Ok(image)
-    }
-
-    fn sampler(&mut self, sampler: Sampler, integer: bool) -> Result<vk::Sampler> {
-        // SAFETY: every `Sampler` is valid in Vulkan 1.0.
-        unsafe { create!(self.scope, create_sampler, destroy_sampler, &sampler.vulkan(integer)) }
     }
 
     fn read_back(&mut self, source: Source) -> Result<()> {

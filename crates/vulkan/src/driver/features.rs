@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_char, c_void};
 use ash::{ext, khr, nv, vk};
 
 use super::adapter::Adapter;
+use super::enabled::Enabled;
 use super::instance::{Instance, offers};
 use crate::error::{Result, failed};
 
@@ -39,7 +40,7 @@ unsafe impl vk::ExtendsPhysicalDeviceFeatures2 for Matrix2Features {}
 // SAFETY: as above.
 unsafe impl vk::ExtendsDeviceCreateInfo for Matrix2Features {}
 
-pub(super) fn create_device(instance: &Instance, adapter: &Adapter, robust: bool) -> Result<ash::Device> {
+pub(super) fn create_device(instance: &Instance, adapter: &Adapter, robust: bool) -> Result<(ash::Device, Enabled)> {
     // SAFETY: the instance listed the adapter.
     let (offered, mut core) = unsafe {
         let offered = instance.raw.enumerate_device_extension_properties(adapter.raw);
@@ -61,7 +62,10 @@ pub(super) fn create_device(instance: &Instance, adapter: &Adapter, robust: bool
         info = info.push_next(link.as_mut());
     }
     // SAFETY: `info` borrows all that it points to, and asks only for what the adapter offered.
-    unsafe { instance.raw.create_device(adapter.raw, &info, None) }.map_err(failed("vkCreateDevice"))
+    unsafe {
+        let device = instance.raw.create_device(adapter.raw, &info, None).map_err(failed("vkCreateDevice"))?;
+        Ok((device, Enabled::of(&info)))
+    }
 }
 
 struct Features<'a> {
@@ -104,6 +108,9 @@ impl Features<'_> {
         }
         self.add::<vk::PhysicalDeviceFragmentShaderBarycentricFeaturesKHR>(khr::fragment_shader_barycentric::NAME);
         self.add::<vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT>(ext::fragment_shader_interlock::NAME);
+        self.add::<vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>(
+            khr::pipeline_executable_properties::NAME,
+        );
         self.add::<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT>(ext::shader_atomic_float::NAME);
         self.add::<vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT>(ext::shader_atomic_float2::NAME);
         self.add::<vk::PhysicalDeviceShaderClockFeaturesKHR>(khr::shader_clock::NAME);

@@ -1,14 +1,16 @@
-//! The pipeline, the vertex buffers and the commands of a draw.
+//! The pipeline, the vertex buffers and the commands of a job's draw.
 
 use ash::vk;
+use seedance_blob::{self as blob, State};
 
 use super::descriptors::Descriptors;
+use super::fixed_function::{Graphics, Rendering, VertexInput};
 use super::meshes::MeshLaunch;
-use super::pipeline::{self, Stage};
+use super::pipeline::{Creation, Stage};
 use super::render_pass::RenderPass;
 use super::scope::Scope;
-use crate::error::{Result, ensure, failed};
-use crate::{Compare, Draw, Resources};
+use crate::error::Result;
+use crate::{Draw, Resources};
 
 pub(super) struct DrawCall {
     pass: RenderPass,
@@ -23,7 +25,7 @@ impl DrawCall {
         let meshes = draw.groups.map(|groups| MeshLaunch::new(scope, groups)).transpose()?;
         let descriptors = Descriptors::bind(scope, resources, draw.visibility())?;
         let pass = RenderPass::new(scope, draw, &descriptors.input_attachments)?;
-        let input = VertexInput::bind(scope, draw)?;
+        let input = bind_vertices(scope, draw)?;
         bind_pipeline(scope, draw, &input, &pass, descriptors.layout)?;
         Ok(Self { pass, vertices: draw.vertices, instances: draw.instances, meshes })
     }
@@ -42,37 +44,39 @@ impl DrawCall {
     }
 }
 
-#[derive(Default)]
-struct VertexInput {
-    bindings: Vec<vk::VertexInputBindingDescription>,
-    attributes: Vec<vk::VertexInputAttributeDescription>,
+fn bind_vertices(scope: &mut Scope<'_>, draw: &Draw) -> Result<VertexInput> {
+    let mut input = VertexInput::default();
+    for (binding, buffer) in (0..).zip(&draw.vertex_buffers) {
+        let input_rate = if buffer.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        input.add_binding(
+            scope.context,
+            vk::VertexInputBindingDescription { binding, stride: buffer.stride, input_rate },
+        )?;
+        for attribute in &buffer.attributes {
+            let (location, offset, format) = (attribute.location, attribute.offset, attribute.format.vulkan());
+            input.add_attribute(
+                scope.context,
+                vk::VertexInputAttributeDescription { location, binding, format, offset },
+            )?;
+        }
+        let uploaded = scope.upload_buffer(&buffer.bytes, vk::BufferUsageFlags::VERTEX_BUFFER)?;
+        // SAFETY: the binding is within the limit and the buffer is not empty.
+        unsafe { scope.device.cmd_bind_vertex_buffers(scope.commands, binding, &[uploaded.raw], &[0]) };
+    }
+    Ok(input)
 }
 
-impl VertexInput {
-    fn bind(scope: &mut Scope<'_>, draw: &Draw) -> Result<Self> {
-        let limits = scope.limits();
-        let mut input = Self::default();
-        for (binding, buffer) in (0..).zip(&draw.vertex_buffers) {
-            let stride = buffer.stride;
-            let fits = binding < limits.max_vertex_input_bindings && stride <= limits.max_vertex_input_binding_stride;
-            ensure!(fits, Unsupported, "vertex buffer {binding} with stride {stride}");
-            let input_rate =
-                if buffer.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
-            input.bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
-            for attribute in &buffer.attributes {
-                let (location, offset, format) = (attribute.location, attribute.offset, attribute.format.vulkan());
-                let fits =
-                    location < limits.max_vertex_input_attributes && offset <= limits.max_vertex_input_attribute_offset;
-                ensure!(fits, Unsupported, "a vertex attribute at location {location} and offset {offset}");
-                scope.check_buffer_format(attribute.format, vk::FormatFeatureFlags::VERTEX_BUFFER)?;
-                input.attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
-            }
-            let uploaded = scope.upload_buffer(&buffer.bytes, vk::BufferUsageFlags::VERTEX_BUFFER)?;
-            // SAFETY: the binding is within the limit and the buffer is not empty.
-            unsafe { scope.device.cmd_bind_vertex_buffers(scope.commands, binding, &[uploaded.raw], &[0]) };
-        }
-        Ok(input)
+/// The formats only count the targets, since the render pass has the real ones.
+fn state(draw: &Draw) -> State {
+    let (mut state, topology) = (State::default(), draw.topology.vulkan().as_raw());
+    state.topology = blob::Topology::ALL.iter().copied().find(|it| it.to_vulkan() == topology).unwrap_or_default();
+    state.patch_control_points = draw.topology.patch_size().unwrap_or(1);
+    state.color = vec![blob::Format::Rgba8.into(); draw.colors.len()];
+    if let Some((test, _)) = draw.depth {
+        let same = blob::Compare::ALL.iter().copied().find(|it| it.to_vulkan() == test.vulkan().as_raw());
+        (state.depth, state.depth_compare) = (Some(blob::Format::D32f), same.unwrap_or_default());
     }
+    state
 }
 
 fn bind_pipeline(
@@ -82,46 +86,17 @@ fn bind_pipeline(
     pass: &RenderPass,
     layout: vk::PipelineLayout,
 ) -> Result<()> {
-    let patch_size = draw.topology.patch_size().unwrap_or(0);
-    ensure!(patch_size <= scope.limits().max_tessellation_patch_size, Unsupported, "patches of {patch_size} vertices");
     let stages =
         draw.stages.iter().map(|(&kind, shader)| Stage::new(scope, kind, shader)).collect::<Result<Vec<_>>>()?;
-    let specializations: Vec<_> = stages.iter().map(Stage::specialization).collect();
-    let stages: Vec<_> = stages.iter().zip(&specializations).map(|(stage, values)| stage.info(values)).collect();
-
-    let input = vk::PipelineVertexInputStateCreateInfo::default()
-        .vertex_binding_descriptions(&input.bindings)
-        .vertex_attribute_descriptions(&input.attributes);
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(draw.topology.vulkan());
-    let tessellation = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(patch_size.max(1));
-    let viewports = [vk::Viewport::default().width(draw.size[0] as f32).height(draw.size[1] as f32).max_depth(1.0)];
-    let scissors = [pass.area];
-    let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
-    let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
-    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-        .depth_test_enable(draw.depth.is_some())
-        .depth_write_enable(draw.depth.is_some())
-        .depth_compare_op(draw.depth.map_or(Compare::Always, |(test, _)| test).vulkan());
-    let overwrite = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
-    let overwrites = vec![overwrite; draw.colors.len()];
-    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&overwrites);
-    let info = vk::GraphicsPipelineCreateInfo::default()
-        .stages(&stages)
-        .vertex_input_state(&input)
-        .input_assembly_state(&assembly)
-        .tessellation_state(&tessellation)
-        .viewport_state(&viewport)
-        .rasterization_state(&rasterization)
-        .multisample_state(&samples)
-        .depth_stencil_state(&depth)
-        .color_blend_state(&blend)
-        .layout(layout)
-        .render_pass(pass.raw);
-    // SAFETY: `info` borrows all that it points to, and the modules are trusted to fit the layout and each other.
+    let graphics =
+        Graphics { state: &state(draw), input, rendering: Rendering::Subpass(pass.raw, 0), depth_bias: false };
+    scope.pipeline = graphics.create(scope, &stages, Creation::for_job(scope, layout))?.0;
+    let viewport = vk::Viewport::default().width(draw.size[0] as f32).height(draw.size[1] as f32).max_depth(1.0);
+    // SAFETY: it is a graphics pipeline, and the size is that of a framebuffer.
     unsafe {
-        let created = scope.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
-        let pipelines = created.map_err(|(_, result)| failed("vkCreateGraphicsPipelines")(result))?;
-        pipeline::bind(scope, vk::PipelineBindPoint::GRAPHICS, pipelines[0])
+        scope.device.cmd_bind_pipeline(scope.commands, vk::PipelineBindPoint::GRAPHICS, scope.pipeline);
+        scope.device.cmd_set_viewport(scope.commands, 0, &[viewport]);
+        scope.device.cmd_set_scissor(scope.commands, 0, &[pass.area]);
     }
+    Ok(())
 }

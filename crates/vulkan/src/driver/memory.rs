@@ -130,9 +130,7 @@ impl Scope<'_> {
 
     /// Fails unless buffers can hold the format for this purpose.
     pub(super) fn check_buffer_format(&self, format: Format, purpose: vk::FormatFeatureFlags) -> Result<()> {
-        let (instance, adapter) = (&self.context.instance.raw, self.context.adapter.raw);
-        // SAFETY: every `Format` is part of Vulkan 1.0.
-        let properties = unsafe { instance.get_physical_device_format_properties(adapter, format.vulkan()) };
+        let properties = self.context.format_properties(format.vulkan());
         ensure!(properties.buffer_features.contains(purpose), Unsupported, "{format:?} as {purpose:?}");
         Ok(())
     }
@@ -145,42 +143,53 @@ impl Scope<'_> {
         levels: u32,
         usage: vk::ImageUsageFlags,
     ) -> Result<DeviceImage> {
-        let (image_type, view_type, flags) = image_types(shape);
-        let info = vk::ImageCreateInfo::default()
-            .flags(flags)
-            .image_type(image_type)
-            .format(format.vulkan())
-            .extent(extent(shape, 0))
-            .mip_levels(levels)
-            .array_layers(shape.layers())
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
-        ensure!(self.supports(&info), Unsupported, "{levels} levels of {format:?} {shape:?} as {usage:?}");
+        let info = image_info(format.vulkan(), shape, levels, usage);
+        let raw = self.create_image(&info)?;
         let range = vk::ImageSubresourceRange::default()
             .aspect_mask(aspect(format))
             .level_count(levels)
             .layer_count(shape.layers());
-        let device = self.device;
-        // SAFETY: the device supports the image; it gets the memory that it asks for before a view is made.
-        let (raw, view) = unsafe {
-            let raw = create!(self, create_image, destroy_image, &info)?;
-            let memory = self.allocate(device.get_image_memory_requirements(raw), MemoryLocation::GpuOnly, false)?;
-            device.bind_image_memory(raw, memory.memory(), memory.offset()).map_err(failed("vkBindImageMemory"))?;
-            let view = vk::ImageViewCreateInfo::default().image(raw).view_type(view_type).format(info.format);
-            (raw, create!(self, create_image_view, destroy_image_view, &view.subresource_range(range))?)
-        };
-        self.enter_layout(raw, range);
+        let view = vk::ImageViewCreateInfo::default().image(raw).view_type(image_types(shape).1).format(info.format);
+        // SAFETY: the image has its memory, and the view is of all of it.
+        let view = unsafe { create!(self, create_image_view, destroy_image_view, &view.subresource_range(range)) }?;
+        self.change_layout(raw, range, vk::ImageLayout::UNDEFINED, LAYOUT);
         Ok(DeviceImage { view, format, shape, levels, raw })
     }
 
-    fn enter_layout(&self, image: vk::Image, range: vk::ImageSubresourceRange) {
+    /// It gets device-local memory unless it is sparse.
+    pub(super) fn create_image(&mut self, info: &vk::ImageCreateInfo<'_>) -> Result<vk::Image> {
+        let vk::ImageCreateInfo { format, extent, mip_levels, usage, .. } = *info;
+        ensure!(self.supports(info), Unsupported, "{mip_levels} levels of {format:?} {extent:?} as {usage:?}");
+        let device = self.device;
+        // SAFETY: the device supports the image, and it gets the memory that it asks for.
+        unsafe {
+            let raw = create!(self, create_image, destroy_image, info)?;
+            if !info.flags.contains(vk::ImageCreateFlags::SPARSE_BINDING) {
+                let memory =
+                    self.allocate(device.get_image_memory_requirements(raw), MemoryLocation::GpuOnly, false)?;
+                device.bind_image_memory(raw, memory.memory(), memory.offset()).map_err(failed("vkBindImageMemory"))?;
+            }
+            Ok(raw)
+        }
+    }
+
+    /// After all earlier commands, and before all later ones.
+    pub(super) fn change_layout(
+        &self,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        from: vk::ImageLayout,
+        to: vk::ImageLayout,
+    ) {
         let barrier = vk::ImageMemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE)
-            .new_layout(LAYOUT)
+            .old_layout(from)
+            .new_layout(to)
             .image(image)
             .subresource_range(range);
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
-        // SAFETY: the image is new and has its memory.
+        // SAFETY: the commands are recording outside a render pass, and the range is in the layout `from`.
         unsafe { self.device.cmd_pipeline_barrier(self.commands, all, all, Default::default(), &[], &[], &[barrier]) }
     }
 
@@ -197,6 +206,7 @@ impl Scope<'_> {
                 && extent.depth <= most.max_extent.depth
                 && info.mip_levels <= most.max_mip_levels
                 && info.array_layers <= most.max_array_layers
+                && most.sample_counts.contains(info.samples)
         })
     }
 
@@ -226,7 +236,7 @@ impl Scope<'_> {
         }
     }
 
-    fn allocate(
+    pub(super) fn allocate(
         &mut self,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
@@ -249,12 +259,31 @@ fn aspect(format: Format) -> vk::ImageAspectFlags {
     if format.numeric() == Numeric::Depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR }
 }
 
-fn extent(shape: Shape, level: u32) -> vk::Extent3D {
+pub(super) fn extent(shape: Shape, level: u32) -> vk::Extent3D {
     let [width, height, depth] = shape.extent(level);
     vk::Extent3D { width, height, depth }
 }
 
-fn image_types(shape: Shape) -> (vk::ImageType, vk::ImageViewType, vk::ImageCreateFlags) {
+/// Of one sample, and for copies too.
+pub(super) fn image_info(
+    format: vk::Format,
+    shape: Shape,
+    levels: u32,
+    usage: vk::ImageUsageFlags,
+) -> vk::ImageCreateInfo<'static> {
+    let (image_type, _, flags) = image_types(shape);
+    vk::ImageCreateInfo::default()
+        .flags(flags)
+        .image_type(image_type)
+        .format(format)
+        .extent(extent(shape, 0))
+        .mip_levels(levels)
+        .array_layers(shape.layers())
+        .samples(vk::SampleCountFlags::TYPE_1)
+        .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST)
+}
+
+pub(super) fn image_types(shape: Shape) -> (vk::ImageType, vk::ImageViewType, vk::ImageCreateFlags) {
     let (plain, cube) = (vk::ImageCreateFlags::empty(), vk::ImageCreateFlags::CUBE_COMPATIBLE);
     match shape {
         Shape::D1 { .. } => (vk::ImageType::TYPE_1D, vk::ImageViewType::TYPE_1D, plain),

@@ -85,7 +85,7 @@ impl Attachments {
         };
         let image = scope.image(target.format, draw.target_shape(), 1, usage)?;
         scope.download(what, Source::Image(image))?;
-        self.clears.push(clear_value(target));
+        self.clears.push(clear_value(target.format.numeric(), target.clear));
         Ok(self.add(image, vk::AttachmentLoadOp::CLEAR))
     }
 
@@ -122,8 +122,8 @@ impl Attachments {
     }
 }
 
-fn clear_value(Target { format, clear }: Target) -> vk::ClearValue {
-    let color = match format.numeric() {
+pub(super) fn clear_value(numeric: Numeric, clear: [f64; 4]) -> vk::ClearValue {
+    let color = match numeric {
         Numeric::Float => vk::ClearColorValue { float32: clear.map(|value| value as f32) },
         Numeric::Uint => vk::ClearColorValue { uint32: clear.map(|value| value as u32) },
         Numeric::Sint => vk::ClearColorValue { int32: clear.map(|value| value as i32) },

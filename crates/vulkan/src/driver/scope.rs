@@ -8,7 +8,7 @@ use gpu_allocator::vulkan::Allocation;
 
 use super::context::{Context, lock};
 use super::memory::Download;
-use crate::error::{Result, failed};
+use crate::error::{Result, ensure, failed};
 
 type Callbacks<'a> = Option<&'a vk::AllocationCallbacks<'a>>;
 type Create<Info, Handle> = unsafe fn(&ash::Device, &Info, Callbacks<'_>) -> VkResult<Handle>;
@@ -23,6 +23,11 @@ pub(super) struct Objects {
 }
 
 impl Objects {
+    /// Keeps a value until the objects are destroyed.
+    pub(super) fn hold(&mut self, value: impl Send + 'static) {
+        self.destructors.push(Box::new(|_| drop(value)));
+    }
+
     /// # Safety
     /// The device must have finished with the objects.
     pub(super) unsafe fn destroy(&mut self, context: &Context) {
@@ -42,6 +47,9 @@ pub(super) struct Scope<'a> {
     pub commands: vk::CommandBuffer,
     pub objects: Objects,
     pub downloads: Vec<Download>,
+    /// The job's pipeline, and what it is created with.
+    pub pipeline: vk::Pipeline,
+    pub pipeline_flags: vk::PipelineCreateFlags,
 }
 
 /// Makes an object that the scope will destroy, given `ash`'s names of the two calls. Unsafe as [`Scope::create`] is.
@@ -53,10 +61,14 @@ macro_rules! create {
 pub(super) use create;
 
 impl<'a> Scope<'a> {
+    /// One that only makes objects.
+    pub(super) fn without_commands(context: &'a Context) -> Self {
+        let (commands, objects, downloads, pipeline, pipeline_flags) = Default::default();
+        Self { context, device: &context.device, commands, objects, downloads, pipeline, pipeline_flags }
+    }
+
     pub(super) fn new(context: &'a Context) -> Result<Self> {
-        let device = &context.device;
-        let commands = vk::CommandBuffer::null();
-        let mut scope = Self { context, device, commands, objects: Objects::default(), downloads: Vec::new() };
+        let (mut scope, device) = (Self::without_commands(context), &context.device);
         let pool = vk::CommandPoolCreateInfo::default().queue_family_index(context.adapter.queue_family);
         let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the family is the queue's, and the pool and its buffer are new.
@@ -71,6 +83,30 @@ impl<'a> Scope<'a> {
 
     pub(super) fn limits(&self) -> &'a vk::PhysicalDeviceLimits {
         &self.context.adapter.limits
+    }
+
+    pub(super) fn check_workgroups(&self, groups: [u32; 3]) -> Result<()> {
+        let within = groups.iter().zip(self.limits().max_compute_work_group_count).all(|(&count, most)| count <= most);
+        ensure!(within, Unsupported, "{groups:?} workgroups");
+        Ok(())
+    }
+
+    /// Allocates sets from a pool of their own.
+    ///
+    /// # Safety
+    /// There must be a layout, and the sizes must cover them all.
+    pub(super) unsafe fn allocate_sets(
+        &mut self,
+        sizes: &[vk::DescriptorPoolSize],
+        layouts: &[vk::DescriptorSetLayout],
+    ) -> Result<Vec<vk::DescriptorSet>> {
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(sizes);
+        // SAFETY: the caller vouches for the sizes, and those of one type add up.
+        unsafe {
+            let pool = create!(self, create_descriptor_pool, destroy_descriptor_pool, &info)?;
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
+            self.device.allocate_descriptor_sets(&info).map_err(failed("vkAllocateDescriptorSets"))
+        }
     }
 
     /// # Safety
@@ -131,13 +167,18 @@ impl<'a> Scope<'a> {
             create!(self, create_fence, destroy_fence, &vk::FenceCreateInfo::default())?
         };
         self.context.instance.verdict()?;
-        self.context.execute(self.commands, fence, &mut self.objects)
+        let (device, commands) = (self.device, [self.commands]);
+        self.context.enqueue(fence, &mut self.objects, |queue| {
+            let submit = vk::SubmitInfo::default().command_buffers(&commands);
+            // SAFETY: the queue is locked, the commands are complete and the fence is fresh.
+            unsafe { device.queue_submit(queue, &[submit], fence) }.map_err(failed("vkQueueSubmit"))
+        })
     }
 }
 
 impl Drop for Scope<'_> {
     fn drop(&mut self) {
-        // SAFETY: `Context::execute` takes away the objects of a job that may still be running.
+        // SAFETY: `Context::enqueue` takes away the objects of a job that may still be running.
         unsafe { self.objects.destroy(self.context) }
     }
 }

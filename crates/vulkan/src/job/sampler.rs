@@ -2,7 +2,9 @@
 
 use ash::vk;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How texels are combined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Filter {
     #[default]
     Nearest,
@@ -10,7 +12,8 @@ pub enum Filter {
 }
 
 /// What lies outside a texture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Wrap {
     #[default]
     ClampToEdge,
@@ -21,7 +24,7 @@ pub enum Wrap {
 }
 
 /// A depth comparison, with the shader's value on the left and the stored one on the right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Compare {
     Never,
     Less,
@@ -49,7 +52,7 @@ impl Compare {
 }
 
 /// A sampler. The default takes the nearest texel of the nearest level and clamps to the edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Sampler {
     filter: Filter,
@@ -77,6 +80,15 @@ impl Sampler {
     /// Makes this a shadow sampler.
     pub fn compare(self, compare: Compare) -> Self {
         Self { compare: Some(compare), ..self }
+    }
+
+    pub(crate) fn compares(self) -> bool {
+        self.compare.is_some()
+    }
+
+    /// Comparing needs no support for linear filtering from the format.
+    pub(crate) fn needs_linear_filtering(self) -> bool {
+        [self.filter, self.mip_filter].contains(&Filter::Linear) && !self.compares()
     }
 
     /// The border of an integer texture has to be declared as one.

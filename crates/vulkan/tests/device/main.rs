@@ -1,5 +1,6 @@
 //! Runs tiny modules on lavapipe under the validation layer. A missing device fails every test.
 
+mod adopted;
 mod compute;
 mod draw;
 mod faults;

@@ -16,6 +16,10 @@ struct Module {
 
 impl Module {
     fn build(model: ExecutionModel, body: impl FnOnce(&mut Self) -> Result<(), Error>) -> Shader {
+        Shader::new(&Self::words(model, body))
+    }
+
+    fn words(model: ExecutionModel, body: impl FnOnce(&mut Self) -> Result<(), Error>) -> Vec<u32> {
         let mut b = Builder::new();
         b.set_version(1, 4);
         b.capability(spirv::Capability::Shader);
@@ -34,7 +38,7 @@ impl Module {
             ExecutionModel::Fragment => b.execution_mode(main, ExecutionMode::OriginUpperLeft, []),
             _ => {}
         }
-        Shader::new(&b.module().assemble())
+        b.module().assemble()
     }
 
     fn global(&mut self, class: StorageClass, ty: Word, decorations: &[(Decoration, u32)]) -> Word {
@@ -75,6 +79,16 @@ impl Module {
 
 fn at(set: u32, binding: u32) -> [(Decoration, u32); 2] {
     [(Decoration::DescriptorSet, set), (Decoration::Binding, binding)]
+}
+
+/// `buffer(0, 0) += buffer(0, 0)`
+pub(crate) fn double() -> Vec<u32> {
+    Module::words(ExecutionModel::GLCompute, |m| {
+        let buffer = m.block(StorageClass::StorageBuffer, &at(0, 0))?;
+        let value = m.load(buffer)?;
+        let sum = m.b.f_add(m.vec4, None, value, value)?;
+        m.b.store(buffer, sum, None, [])
+    })
 }
 
 /// `buffer(0, 0) = buffer(0, 0) * constant_id(7) + uniform(2, 3) + push_constant`; the constant's default is 1.

@@ -41,6 +41,21 @@ impl<'a> Block<'a> {
         Ok(())
     }
 
+    /// Takes `bytes` for its contents. They may lack the padding at the end of a block, or of its last element.
+    pub(crate) fn replace(&mut self, bytes: &[u8]) -> Result<()> {
+        let given = bytes.len() as u64;
+        let elements = self.runtime_array().map_or(0, |(offset, stride)| given.saturating_sub(offset).div_ceil(stride));
+        let mut new = Self::new(self.name, self.layout, elements.max(1))?;
+        let least = self.layout.members.iter().map(|member| member.offset + member.size).max().unwrap_or(0);
+        let most = (new.bytes.len() as u64).next_multiple_of(16);
+        if !(least..=most).contains(&given) {
+            return Err(Error::Setting(format!("`{}` takes {least} bytes, not {given}", self.name)));
+        }
+        new.bytes.iter_mut().zip(bytes).for_each(|(byte, given)| *byte = *given);
+        *self = new;
+        Ok(())
+    }
+
     /// The number of elements along `dimension`.
     pub(crate) fn length(&self, dimension: &Dimension) -> u64 {
         let runtime = || self.runtime_array().map_or(0, |(offset, stride)| (self.bytes.len() as u64 - offset) / stride);

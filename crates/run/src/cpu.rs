@@ -25,7 +25,7 @@ struct Finished {
 
 impl<'a> Job<'a> {
     pub fn run_on_cpu(&self) -> Result<Outcome<'a>> {
-        let program = Program::new(self.shader.module(), &Options::default())?;
+        let program = Program::new(self.shader.module()?, &Options::default())?;
         let mut resources = Resources::default();
         for (descriptor @ Descriptor { binding, .. }, element) in self.bound() {
             resources.slots.insert(Slot { element, ..slot(binding) }, self.cpu_resource(descriptor));

@@ -1,12 +1,10 @@
 //! Runs a job on Vulkan.
 
-use std::ffi::CString;
-
 use seedance::blob::{Binding, DescriptorType};
 use seedance::{Compiler, Source, Validation};
 use seedance_vulkan::{
-    self as vulkan, Compare, Device, Dispatch, Draw, Filter, Format, Image, Output, Resource, Resources, Sampler,
-    Shader, Wrap,
+    self as vulkan, Compare, Device, Dispatch, Draw, Filter, Format, Image, Output, Profile, Resource, Resources,
+    Sampler, Shader, Wrap,
 };
 
 use crate::error::{Error, Result};
@@ -22,6 +20,12 @@ impl<'a> Job<'a> {
         Ok(Outcome::gather(self, output))
     }
 
+    /// Runs it once to warm up, and then `repeats` times between timestamps.
+    pub fn profile_on(&self, device: &Device, repeats: u16) -> Result<Profile> {
+        let targets = |draw: Draw| draw.target(Format::Rgba8Unorm);
+        self.submit(self.shader.words(), targets, |work, resources| device.profile(work, resources, repeats))
+    }
+
     /// Describes the job with `words` for its module, lets `targets` complete a draw, and hands it to `run`.
     pub(crate) fn submit<T>(
         &self,
@@ -29,8 +33,7 @@ impl<'a> Job<'a> {
         targets: impl FnOnce(Draw) -> Draw,
         run: impl FnOnce(vulkan::Job<'_>, &Resources) -> std::result::Result<T, vulkan::Error>,
     ) -> Result<T> {
-        let entry = CString::new(&*self.shader.reflection().entry_point).expect("a name has no NUL");
-        let shader = Shader::new(words).entry(&entry);
+        let shader = self.shader.for_device(words);
         let mut resources = Resources::new();
         for (descriptor @ Descriptor { binding, .. }, element) in self.bound() {
             resources = resources.bind((binding.set, binding.binding, element), self.device_resource(descriptor));

@@ -1,10 +1,10 @@
 //! A shader with everything that it needs to run.
 
-use seedance::blob::{Access, BaseType, Binding, DescriptorType, Scalar};
+use seedance::blob::{Access, BaseType, Binding, DescriptorType, Scalar, Variant};
 use seedance::{Reflection, Shader, Stage};
-use seedance_ir::{Module, Op};
 
 use crate::block::Block;
+use crate::code::Code;
 use crate::error::{Error, Result, unknown};
 use crate::picture::{Picture, check_size};
 use crate::texture::Texture;
@@ -19,7 +19,7 @@ const MAX_GROUPS: u32 = 65_535;
 
 #[derive(Clone, Debug)]
 pub struct Job<'a> {
-    pub(crate) shader: &'a Shader,
+    pub(crate) shader: Code<'a>,
     pub(crate) size: [u32; 2],
     pub(crate) work: Work,
     pub(crate) descriptors: Vec<Descriptor<'a>>,
@@ -75,8 +75,17 @@ impl<'a> Job<'a> {
     /// `size` is that of the target and of storage images. Unless `groups` is given, a compute shader that writes an
     /// image gets an invocation for each pixel, and any other gets one workgroup.
     pub fn new(shader: &'a Shader, size: [u32; 2], groups: Option<[u32; 3]>) -> Result<Self> {
+        Self::of(Code::compiled(shader), size, groups)
+    }
+
+    /// The same for the fragment or compute stage of a variant, with its specialization values.
+    pub fn of_variant(variant: Variant<'a>, size: [u32; 2], groups: Option<[u32; 3]>) -> Result<Self> {
+        Self::of(Code::of_variant(variant)?, size, groups)
+    }
+
+    fn of(shader: Code<'a>, size: [u32; 2], groups: Option<[u32; 3]>) -> Result<Self> {
         check_size(size)?;
-        if compares_with_separate_sampler(shader.module()) {
+        if shader.compares_with_separate_sampler() {
             return Err(Error::Unsupported("a shadow lookup through a separate texture and sampler".into()));
         }
         let reflection = shader.reflection();
@@ -142,6 +151,15 @@ impl<'a> Job<'a> {
         blocks.chain(&mut self.push_constants)
     }
 
+    /// Fills the block called `name` with bytes in its own layout. A runtime array is as long as they make it.
+    pub fn set_buffer(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut blocks: Vec<_> = self.blocks_mut().collect();
+        match blocks.iter().position(|block| block.name == name || block.layout.name == name) {
+            Some(position) => blocks[position].replace(bytes),
+            None => Err(unknown("buffer", name, blocks.iter().map(|block| block.name))),
+        }
+    }
+
     /// Fills the texture or the storage image called `name`.
     pub fn set_texture(&mut self, name: &str, picture: &Picture) -> Result<()> {
         let Some((position, image)) = self.images().find(|(_, _, known)| *known == name).map(|it| (it.0, it.1)) else {
@@ -196,15 +214,6 @@ impl<'a> Job<'a> {
             _ => None,
         })
     }
-}
-
-/// Reflection does not say which textures would then have to hold depths, or which samplers compare.
-fn compares_with_separate_sampler(module: &Module) -> bool {
-    module.reachable_functions().into_iter().map(|id| &module.functions[id]).any(|function| {
-        let combined = function.all_insts().into_iter().filter(|&inst| function[inst].op == Op::CombineSampler);
-        let mut types = combined.map(|inst| module.type_of(function, function.result(inst)));
-        types.any(|ty| module.types.as_image(ty).is_some_and(|image| image.shadow))
-    })
 }
 
 fn draw(reflection: &Reflection) -> Result<Work> {

@@ -8,6 +8,7 @@
 //! Internal to Seedance.
 
 mod block;
+mod code;
 mod cpu;
 mod device;
 mod error;

@@ -54,7 +54,7 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 
 impl Args {
     pub(crate) fn run(&self, console: Console) -> Outcome {
-        let manifest = self.manifest_path()?;
+        let manifest = manifest_path(self.manifest.as_deref())?;
         let out = self.out.clone().unwrap_or_else(|| manifest.with_file_name("target").join("shaders"));
         let builder = self.builder(console);
         if self.watch {
@@ -77,20 +77,6 @@ impl Args {
                 let _ = console.finish(self.finish(&build, out, start, console));
             }
             thread::sleep(POLL_INTERVAL);
-        }
-    }
-
-    fn manifest_path(&self) -> Outcome<PathBuf> {
-        match &self.manifest {
-            Some(folder) if folder.is_dir() => Ok(folder.join(Manifest::FILE_NAME)),
-            Some(file) => Ok(file.clone()),
-            None => {
-                let here = env::current_dir().map_err(|error| Failure::io("find", ".".as_ref(), &error))?;
-                let found = Manifest::find(&here)
-                    .ok_or("there is no Seedance.toml here or in any folder further up; `seedc init` writes one")?;
-                let levels = here.components().count() + 1 - found.components().count();
-                Ok(std::iter::repeat_n("..", levels).chain([Manifest::FILE_NAME]).collect())
-            }
         }
     }
 
@@ -146,6 +132,21 @@ impl Args {
             console.status("Built", &format!("{pipelines} ({fresh} unchanged), {variants}, in {seconds:.2} s"));
         }
         Ok(())
+    }
+}
+
+/// The one that `--manifest` names, or else the nearest.
+pub(super) fn manifest_path(given: Option<&Path>) -> Outcome<PathBuf> {
+    match given {
+        Some(folder) if folder.is_dir() => Ok(folder.join(Manifest::FILE_NAME)),
+        Some(file) => Ok(file.to_owned()),
+        None => {
+            let here = env::current_dir().map_err(|error| Failure::io("find", ".".as_ref(), &error))?;
+            let found = Manifest::find(&here)
+                .ok_or("there is no Seedance.toml here or in any folder further up; `seedc init` writes one")?;
+            let levels = here.components().count() + 1 - found.components().count();
+            Ok(std::iter::repeat_n("..", levels).chain([Manifest::FILE_NAME]).collect())
+        }
     }
 }
 

@@ -113,6 +113,11 @@ impl CompileFlags {
         self.settings.iter().fold(self.unset_compiler(), |compiler, (name, value)| compiler.set(name, value))
     }
 
+    /// A compiler can hold an include resolver, so two are compared by how they describe themselves.
+    pub(crate) fn are_defaults(&self) -> bool {
+        format!("{:?}", self.compiler()) == format!("{:?}", Compiler::new())
+    }
+
     /// The compiler that there would be without `--set`, if there is any.
     pub(crate) fn compiler_without_settings(&self) -> Option<Compiler> {
         (!self.settings.is_empty()).then(|| self.unset_compiler())

@@ -145,3 +145,43 @@ fn without_a_device_the_interpreter_is_offered() {
     silent(without_drivers("run a.frag --cpu --size 2x2"));
     assert_eq!(picture(&scratch, "a.frag.png").pixels(), [[255; 4]; 4]);
 }
+
+const SCALE: &str = "#version 450
+    layout(local_size_x = 2) in;
+    layout(constant_id = 0) const int FACTOR = 1;
+    layout(binding = 0) buffer Numbers { int numbers[]; };
+    layout(binding = 1) uniform Frame { int term; } frame;
+    void main() { numbers[gl_GlobalInvocationID.x] = numbers[gl_GlobalInvocationID.x] * FACTOR + frame.term + MORE; }";
+
+#[test]
+fn buffers_come_from_files() {
+    let scratch = Scratch::new(&[("a.comp", SCALE), ("three", "\x01\0\0\0\x02\0\0\0\x03\0\0\0"), ("short", "\x01")]);
+    for way in BOTH_WAYS {
+        assert_has(
+            &scratch.prints(&format!("run a.comp -DMORE=0 --buffer Numbers=three --uniform term=10 {way}")),
+            "[11, 12, 3]",
+        );
+    }
+    assert_has(&scratch.fails("run a.comp -DMORE=0 --buffer frame=short"), "`frame` takes 4 bytes, not 1");
+    assert_has(&scratch.fails("run a.comp -DMORE=0 --buffer Number=three"), "did you mean `Numbers`?");
+}
+
+#[test]
+fn a_variant_of_a_pipeline_runs() {
+    let manifest = "[pipeline.scale]\nstages = ['a.comp']\nspecialize.FACTOR = 3\nvariants.defines.MORE = [0, 100]";
+    let scratch = Scratch::new(&[("a.comp", SCALE), ("Seedance.toml", manifest)]);
+    assert_has(&scratch.prints("run --pipeline scale --uniform numbers=1,2"), "[3, 6]");
+    assert_has(&scratch.prints("run --pipeline scale --uniform numbers=1,2 --variant MORE=100"), "[103, 106]");
+    assert_has(&scratch.fails("run --pipeline scale --variant MORE=1"), "`MORE` is one of 0, 100");
+    assert_has(&scratch.fails("run --pipeline sale"), "there are: scale");
+    assert_has(&scratch.fails("run --pipeline scale -DA"), "options from the manifest");
+}
+
+#[test]
+fn a_named_device_is_profiled() {
+    let scratch = Scratch::new(&[("a.comp", SCALE)]);
+    let report = scratch.says("run a.comp -DMORE=0 --groups 4 --device lavapipe --profile -o a.json");
+    assert_has(&report, "the median of 11 runs on llvmpipe");
+    assert_has(&report, "Invocations 8 compute");
+    assert_has(&scratch.fails("run a.comp -DMORE=0 --device abacus"), "no Vulkan 1.3 device is named `abacus`");
+}

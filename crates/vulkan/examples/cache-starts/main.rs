@@ -1,7 +1,7 @@
 //! Times cold, warm and one-changed starts, with [`PipelineCache`] and with a bare `VkPipelineCache`.
 //!
-//! It takes the folder of the blobs that the manifest beside it builds. Each start is a fresh process with the driver's
-//! own disk cache off, timed from reading the cache file to having every pipeline. Saving comes after that.
+//! It takes the folder of the blobs that the manifest beside it builds, and `plain` or `shadowed`. Each start is a fresh
+//! process with the driver's own disk cache off, timed from reading the cache file to having every pipeline.
 
 #![allow(unsafe_code, reason = "the bare API is what the library is compared with")]
 
@@ -23,7 +23,7 @@ const STARTS: [(&str, &str); 3] = [("cold", ""), ("warm", ""), ("one changed", "
 
 fn main() -> Outcome<()> {
     match &Vec::from_iter(env::args().skip(1))[..] {
-        [folder] => compare(folder.as_ref()),
+        [folder, shader] => compare(folder.as_ref(), shader),
         [way, blob, cache] => {
             let (device, bytes) = (Device::builder().robust(false).open()?, fs::read(blob)?);
             let (blob, cache) = (Blob::parse(&bytes)?, Path::new(cache));
@@ -32,13 +32,13 @@ fn main() -> Outcome<()> {
             println!("{} {note}", time.as_secs_f64() * 1e3);
             Ok(())
         }
-        _ => Err("usage: cache-starts FOLDER".into()),
+        _ => Err("usage: cache-starts FOLDER plain|shadowed".into()),
     }
 }
 
-fn compare(folder: &Path) -> Outcome<()> {
+fn compare(folder: &Path, shader: &str) -> Outcome<()> {
     println!("{:?}; medians of {ROUNDS}", Device::builder().open()?);
-    for (shader, way) in ["plain", "shadowed"].into_iter().flat_map(|it| [(it, "bare"), (it, "library")]) {
+    for way in ["bare", "library"] {
         let mut samples = STARTS.map(|_| Vec::new());
         for _ in 0..ROUNDS {
             let scratch = tempfile::tempdir()?;
@@ -57,7 +57,7 @@ fn compare(folder: &Path) -> Outcome<()> {
         for (samples, (start, _)) in samples.iter_mut().zip(STARTS) {
             samples.sort_by(|a, b| a.0.total_cmp(&b.0));
             let ((median, note), least, most) = (&samples[ROUNDS / 2], samples[0].0, samples[ROUNDS - 1].0);
-            println!("{shader:9} {way:8} {start:12} {median:9.2} ms ({least:.2} to {most:.2})  {note}");
+            println!("{way:8} {start:12} {median:9.2} ms ({least:.2} to {most:.2})  {note}");
         }
     }
     Ok(())

@@ -35,7 +35,8 @@ impl Checker<'_> {
             && let Some((element, length)) = self.module.types.as_array(place.stored)
         {
             if length == ArrayLength::Runtime {
-                self.index_unsized(&place, self.module.integer_of(index).map(|known| known as u32), span)?;
+                // As in glslc, the offset does not lengthen an array whose size comes from its indices.
+                self.index_unsized(&place, self.module.integer_of(index).map(|_| 0), span)?;
             }
             place.enter(index, element);
             return Ok(place);

@@ -1,7 +1,7 @@
 //! Times cold, warm and one-changed starts, with [`PipelineCache`] and with a bare `VkPipelineCache`.
 //!
-//! It takes the folder of the blobs that the manifest beside it builds, and `plain` or `shadowed`. Each start is a fresh
-//! process with the driver's own disk cache off, timed from reading the cache file to having every pipeline.
+//! It takes the folder of the blobs that the manifest beside it builds, and `plain` or `shadowed`. Each start is a
+//! fresh process with the driver's own disk cache off, timed from reading the cache file to having every pipeline.
 
 #![allow(unsafe_code, reason = "the bare API is what the library is compared with")]
 

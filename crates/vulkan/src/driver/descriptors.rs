@@ -49,7 +49,7 @@ impl Descriptors {
             }
             write(scope, sets[slot.set as usize], slot, resource.descriptor_type(), descriptor);
         }
-        // SAFETY: the sets were made from the layout's set layouts, and the constants are whole words that fill its range.
+        // SAFETY: the sets have the layout's set layouts, and the constants are whole words that fill its range.
         unsafe {
             if !sets.is_empty() {
                 scope.device.cmd_bind_descriptor_sets(scope.commands, point, layout, 0, &sets, &[]);

@@ -11,7 +11,9 @@ use super::*;
 /// Four variants that write 0 to 2 and then `last`.
 fn source(last: u32) -> String {
     format!(
-        "#version 450\nlayout(binding = 0) buffer Out {{ uint value; }};\nvoid main() {{ value = N == 3 ? {last} : N; }}"
+        "#version 450
+        layout(binding = 0) buffer Out {{ uint value; }};
+        void main() {{ value = N == 3 ? {last} : N; }}"
     )
 }
 

@@ -50,7 +50,7 @@ fn pages_come_and_go_and_the_tail_stays() {
             let (pool, pipeline) = (PagePool::new(device, 3), Pipeline::builder(&probe()).build(device)?);
             let sparse = SparseTexture::new(&pool, terrain())?;
             assert_eq!(sparse.page_extent(), [128, 128, 1]);
-            // Lavapipe has no mip tail, so there the last level is a page. Elsewhere one that is never probed stands in.
+            // Lavapipe has no mip tail, so there the last level is a page. Elsewhere an unprobed one stands in.
             let level = if sparse.first_tail_level() == 10 { 9 } else { 1 };
             sparse.update(&[Page { level, layer: 0, at: [0; 3] }], &[])?;
             let pages = [(0, 0, 0), (0, 3, 1), (1, 1, 0)].map(|(level, x, y)| Page { level, layer: 0, at: [x, y, 0] });

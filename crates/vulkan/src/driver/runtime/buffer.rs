@@ -69,7 +69,7 @@ impl Buffer {
     /// Wraps the application's own buffer, which is never destroyed here.
     ///
     /// # Safety
-    /// `raw` must be a buffer of `device` with this size and usage and with memory, and outlive every use of the result.
+    /// `raw` must be a buffer of `device` with this size, usage and memory, and outlive every use of the result.
     pub unsafe fn adopt(
         device: &Device,
         name: &str,

@@ -15,9 +15,9 @@ use crate::stmt::Body;
 use crate::types::ImplicitSizes;
 use crate::{Options, Unit, codes};
 
-/// Proof that an error has been reported.
+/// Proof that an error has been reported. Only [`Checker::reported`] makes one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reported;
+pub(crate) struct Reported(());
 
 pub(crate) type Checked<T> = Result<T, Reported>;
 
@@ -117,7 +117,29 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn fail<T>(&mut self, diagnostic: Diagnostic) -> Checked<T> {
         self.report(diagnostic);
-        Err(Reported)
+        Err(self.reported())
+    }
+
+    /// For what fails because of an earlier error.
+    ///
+    /// # Panics
+    ///
+    /// If there was none: the module would silently lack whatever failed.
+    #[cold]
+    #[track_caller]
+    pub(crate) fn reported(&self) -> Reported {
+        assert!(self.diagnostics.has_errors(), "a check failed with no error, at {}", std::panic::Location::caller());
+        Reported(())
+    }
+
+    /// Something that only an earlier error leaves out.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn present<T>(&self, found: Option<T>) -> Checked<T> {
+        match found {
+            Some(found) => Ok(found),
+            None => Err(self.reported()),
+        }
     }
 
     /// Reports the use of a feature that this dialect lacks. Checking goes on as if it had it.

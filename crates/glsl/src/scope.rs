@@ -23,7 +23,7 @@ pub(crate) enum Symbol {
     /// The name of an interface block, which only reserves it.
     Block,
     /// Its declaration had an error.
-    Poisoned,
+    Poisoned(Reported),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -137,12 +137,12 @@ impl Checker<'_> {
     /// Binds a name in the innermost scope, unless it is reserved or already bound there.
     pub(crate) fn declare(&mut self, ident: Ident, symbol: Symbol) {
         if let Some(earlier) = self.scopes.lookup_here(ident.name) {
-            if !matches!(earlier.symbol, Symbol::Poisoned) {
+            if !matches!(earlier.symbol, Symbol::Poisoned(_)) {
                 let message = format!("`{}` is already declared in this scope", self.text(ident.name));
                 let diagnostic = codes::REDECLARED.at(ident.span, message).label("declared again here");
                 self.report(diagnostic.also(earlier.span, "first declared here"));
             }
-            return self.scopes.bind(ident, Symbol::Poisoned);
+            return self.poison(ident);
         }
         if self.check_not_reserved(ident).is_ok() {
             self.record(|recorder| recorder.declare(ident, symbol));
@@ -166,7 +166,7 @@ impl Checker<'_> {
     #[cold]
     pub(crate) fn undeclared<T>(&mut self, ident: Ident, kind: NameKind) -> Checked<T> {
         if self.tree.skipped_names.contains(&ident.name) {
-            return Err(Reported);
+            return Err(self.reported());
         }
         let text = self.text(ident.name);
         let diagnostic = self.explain_missing_built_in(ident).unwrap_or_else(|| {
@@ -175,9 +175,15 @@ impl Checker<'_> {
             let diagnostic = codes::UNDECLARED.at(ident.span, format!("cannot find {} `{text}`", kind.noun()));
             diagnostic.label("not declared before this point").did_you_mean(closest(text, candidates))
         });
+        self.report(diagnostic);
         // One mistake is reported once in a scope, however often the name is used.
-        self.scopes.bind(ident, Symbol::Poisoned);
-        self.fail(diagnostic)
+        self.poison(ident);
+        Err(self.reported())
+    }
+
+    /// Has the uses of a name fail in silence, after an error.
+    pub(crate) fn poison(&mut self, ident: Ident) {
+        self.scopes.bind(ident, Symbol::Poisoned(self.reported()));
     }
 
     #[cold]
@@ -188,7 +194,7 @@ impl Checker<'_> {
             Symbol::Type(_) | Symbol::Void => "type",
             Symbol::Functions => "function",
             Symbol::Block => "block name",
-            Symbol::Poisoned => return Err(Reported),
+            Symbol::Poisoned(reported) => return Err(reported),
         };
         let message = format!("expected a {}, found the {found} `{}`", expected.noun(), self.text(ident.name));
         let declared = self.scopes.lookup(ident.name).map_or(Span::NONE, |binding| binding.span);
@@ -218,7 +224,7 @@ impl NameKind {
             Symbol::Variable(_) | Symbol::Constant(_) => self == Self::Value,
             Symbol::Type(_) => self != Self::Value,
             Symbol::Functions => self == Self::Function,
-            Symbol::Void | Symbol::Block | Symbol::Poisoned => false,
+            Symbol::Void | Symbol::Block | Symbol::Poisoned(_) => false,
         }
     }
 

@@ -4,7 +4,7 @@ use seedance_ir::{Builder, Math, Op, Scalar, Value, Values};
 use smallvec::smallvec;
 
 use super::Call;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 
 /// The result of `call`, from what `compute` makes of its first argument in another width.
 fn resized(
@@ -12,7 +12,7 @@ fn resized(
     call: &Call<'_>,
     compute: impl FnOnce(&mut Builder<'_>, Value, Scalar) -> Value,
 ) -> Checked<Values> {
-    let (value, result) = (call.value(0)?, call.result()?.component().ok_or(Reported)?);
+    let (value, result) = (call.value(0), checker.present(call.result().component())?);
     let builder = &mut checker.at(call.span);
     let scalar = builder.numeric_of(value).scalar;
     let computed = compute(builder, value, scalar);

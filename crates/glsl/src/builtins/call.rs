@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::Overload;
 use super::bits::widened;
 use super::overload::Lowering;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::expr::{Argument, Candidate, Precision};
 
 /// A call whose `in` arguments have been converted to the types of their parameters.
@@ -28,16 +28,16 @@ impl Call<'_> {
         copied.filter_map(|(_, arg)| arg.value).map(|value| value.value).collect()
     }
 
-    pub(crate) fn value(&self, position: usize) -> Checked<Value> {
-        self.args[position].value.map(|value| value.value).ok_or(Reported)
+    pub(crate) fn value(&self, position: usize) -> Value {
+        self.args[position].value.expect("the overload copies this argument in").value
     }
 
     pub(crate) fn parameter_type(&self, position: usize) -> Type {
         self.candidate.params[position].ty
     }
 
-    pub(crate) fn result(&self) -> Checked<Type> {
-        self.candidate.result.ok_or(Reported)
+    pub(crate) fn result(&self) -> Type {
+        self.candidate.result.expect("the overload has a result")
     }
 }
 
@@ -61,7 +61,7 @@ impl Checker<'_> {
             Lowering::Math(math) => lower_math(&mut self.builder_for(&call), math, call.values()),
             Lowering::Op(Op::Intrinsic(intrinsic)) => self.call_intrinsic(&call, intrinsic)?,
             // GLSL makes this a constant expression.
-            Lowering::Op(Op::Derivative(..)) if call.value(0)?.as_constant().is_some() => zero(self, &call)?,
+            Lowering::Op(Op::Derivative(..)) if call.value(0).as_constant().is_some() => zero(self, &call)?,
             Lowering::Op(op @ Op::Derivative(..)) if args[0].ty.component() == Some(Scalar::F16) => {
                 widened(self, &call, op)?
             }
@@ -97,12 +97,12 @@ fn lower_math(builder: &mut Builder<'_>, math: Math, mut args: Values) -> Values
 
 /// `mix(if_false, if_true, condition)`
 pub(super) fn select(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
-    Ok(smallvec![checker.builder_for(call).select(call.value(2)?, call.value(1)?, call.value(0)?)])
+    Ok(smallvec![checker.builder_for(call).select(call.value(2), call.value(1), call.value(0))])
 }
 
 /// The noise functions, which GLSL has defined as zero since 4.40.
 pub(super) fn zero(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
-    Ok(smallvec![checker.builder_for(call).zero(call.result()?)])
+    Ok(smallvec![checker.builder_for(call).zero(call.result())])
 }
 
 pub(super) fn fixed_transform(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
@@ -112,6 +112,6 @@ pub(super) fn fixed_transform(checker: &mut Checker<'_>, call: &Call<'_>) -> Che
 }
 
 pub(super) fn on_stream(checker: &mut Checker<'_>, call: &Call<'_>, op: Op) -> Checked<Values> {
-    let stream = checker.expect_constant(call.args[0].value.ok_or(Reported)?, call.args[0].span, "the stream")?;
+    let stream = checker.expect_constant(checker.present(call.args[0].value)?, call.args[0].span, "the stream")?;
     Ok(checker.builder_for(call).values(op, &[stream.into()], &[]))
 }

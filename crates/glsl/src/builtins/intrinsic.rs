@@ -19,7 +19,7 @@ impl Checker<'_> {
             match param.passing {
                 Passing::Out => {}
                 Passing::Reference => args.push((self.pointer_argument(call, position)?, call.args[position].span)),
-                _ => args.push((call.value(position)?, call.args[position].span)),
+                _ => args.push((call.value(position), call.args[position].span)),
             }
             results.extend(param.passing.copies_out().then_some(param.ty));
         }

@@ -8,7 +8,7 @@ use seedance_source::Span;
 use smallvec::SmallVec;
 
 use super::Call;
-use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
 use crate::expr::{Passing, Precision, Rvalue};
 
@@ -57,7 +57,7 @@ impl Checker<'_> {
                     .map(|_| value)
             }
             (_, Some(value)) => Ok(value.value),
-            (_, None) => Ok(self.load(arg.place.as_ref().ok_or(Reported)?, arg.span).value),
+            (_, None) => Ok(self.load(self.present(arg.place.as_ref())?, arg.span).value),
         }
     }
 

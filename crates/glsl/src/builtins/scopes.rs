@@ -7,7 +7,7 @@ use seedance_ir::{AtomicOp, Mode, Op, Scalar, Space, SpirvVersion, Stage, Value,
 use smallvec::smallvec;
 
 use super::Call;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::expr::Argument;
 
@@ -72,7 +72,7 @@ impl Checker<'_> {
         args: &[Argument],
     ) -> Checked<Values> {
         let (space, ty) = self.at(call.span).pointee(pointer);
-        let numeric = ty.as_numeric().ok_or(Reported)?;
+        let numeric = self.present(ty.as_numeric())?;
         let (since, feature) = match (numeric.rows, op) {
             (1, _) => availability(op, numeric.scalar, space),
             (2 | 4, AtomicOp::Add | AtomicOp::Min | AtomicOp::Max | AtomicOp::Exchange) => {

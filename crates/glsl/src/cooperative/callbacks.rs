@@ -5,7 +5,7 @@ use seedance_ir::intrinsic::Cooperative;
 use seedance_ir::{Contents, InstFlags, Op, Type, Value, Values};
 use seedance_source::Span;
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::SignatureId;
 use crate::expr::Passing;
@@ -37,7 +37,7 @@ impl Checker<'_> {
         if let Some(found) = self.functions.named(name.name).find(fits) {
             return Ok(found);
         } else if self.functions.is_damaged(name.name) {
-            return Err(Reported);
+            return Err(self.reported());
         }
         let spell = |param: &Option<Type>| param.map_or("…".to_owned(), |ty| self.type_name(ty));
         let (text, params) = (self.text(name.name), params.iter().map(spell).collect::<Vec<_>>().join(", "));

@@ -6,7 +6,7 @@ use seedance_ir::{MatrixRole, Scalar, Type, Value, Values};
 use seedance_source::Span;
 
 use super::Matrix;
-use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::checker::{Checked, Checker, check_all};
 use crate::expr::{Operand, Precision};
 
 const SATURATING: i64 = 0x10;
@@ -131,7 +131,7 @@ pub(crate) fn saturate(checker: &mut Checker<'_>, args: &[ExprId], span: Span) -
         (None, None) => false,
     };
     checker.demand(fits, checker.span_of(source), "this must have the shape of the result, and wider floats")?;
-    let operation = match from.ok_or(Reported)? {
+    let operation = match checker.present(from)? {
         scalar if scalar.is_float() => Quantized::SaturateFloat,
         scalar if scalar.is_signed() => Quantized::SaturateSigned,
         _ => Quantized::SaturateUnsigned,

@@ -8,7 +8,7 @@ use seedance_ir::{
 };
 use seedance_source::Span;
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::types::numeric_name;
 
@@ -16,7 +16,7 @@ impl Checker<'_> {
     /// The type that an [`ExprKind::Generic`] spells.
     pub(crate) fn generic_type(&mut self, id: ExprId) -> Checked<Type> {
         let (ExprKind::Generic(name, args), span) = (self.tree.exprs[id].kind, self.span_of(id)) else {
-            return Err(Reported);
+            return Err(self.reported());
         };
         let args = &self.tree.expr_lists[args];
         let Some(generic) = GenericType::from_name(self.text(name)) else { return self.raw_type(args, span) };
@@ -68,7 +68,7 @@ impl Checker<'_> {
         let (widths, (bits, _)) = (choices.map(|scalar| 8 * i64::from(scalar.bytes())), self.integer(id, "a width")?);
         let position = widths.iter().position(|&width| width == bits);
         self.demand(position.is_some(), self.span_of(id), &format!("the width must be one of {widths:?}"))?;
-        position.map(|position| choices[position]).ok_or(Reported)
+        self.present(position.map(|position| choices[position]))
     }
 
     /// A 32-bit integer, which may be specialized. One that is not is made unsigned, so that `8` and `8u` agree.

@@ -28,7 +28,7 @@ impl Checker<'_> {
                     checker.bind_parameter(ident.unwrap_or(Ident { span: param.span, ..name }), param)
                 });
                 if let Some(ident) = ident {
-                    checker.declare(ident, variable.map_or(Symbol::Poisoned, Symbol::Variable));
+                    checker.declare(ident, variable.map_or_else(Symbol::Poisoned, Symbol::Variable));
                 }
             }
             checker.statement_in_this_scope(body);

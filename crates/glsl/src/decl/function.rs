@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::attributes::is_for_functions;
 use super::{Allowed, Storage};
-use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
 use crate::expr::{Callee, Candidate, Parameter, Passing, Precision};
 use crate::raw::RawQualifiers;
@@ -311,6 +311,6 @@ impl Checker<'_> {
             (None, None) => return Ok(()),
         };
         self.report(codes::CONFLICTING_FUNCTION.at(span, message).also(earlier, "the other is here"));
-        Err(Reported)
+        Err(self.reported())
     }
 }

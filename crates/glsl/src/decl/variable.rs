@@ -8,7 +8,7 @@ use seedance_ir::{
 use seedance_source::{Handle, Name, Span};
 
 use super::{Allowed, Lifted, Number, Qualified};
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::expr::{Precision, Rvalue};
 use crate::features::{GLOBAL_INITIALIZERS, PACK_420};
@@ -76,12 +76,12 @@ impl Checker<'_> {
         for declarator in &self.tree.declarators[variables.declarators] {
             match base.and_then(|base| Ok((self.with_dimensions(base, declarator.dimensions)?, space?))) {
                 Ok((ty, space)) => self.declarator(&qualified, declarator, space, ty),
-                Err(Reported) => {
+                Err(reported) => {
                     declarator
                         .initializer
                         .into_iter()
                         .for_each(|initializer| self.check_initializer_alone(initializer));
-                    self.declare(declarator.name, Symbol::Poisoned);
+                    self.declare(declarator.name, Symbol::Poisoned(reported));
                 }
             }
         }
@@ -115,7 +115,7 @@ impl Checker<'_> {
             } else if symbol.is_ok() {
                 self.refuse_decorations(&qualified.raw, ident.span, "a constant");
             }
-            match symbol.unwrap_or(Symbol::Poisoned) {
+            match symbol.unwrap_or_else(Symbol::Poisoned) {
                 symbol if self.is_micromap_switch(ident.name) => self.redeclare_micromap_switch(ident, symbol),
                 symbol => self.declare(ident, symbol),
             }
@@ -184,10 +184,8 @@ impl Checker<'_> {
         let initial = match declarator.initializer.map(|initializer| self.initializer(initializer, ty)) {
             Some(Ok(value)) => Some(value),
             // Its uses can still be checked.
-            Some(Err(Reported)) if !is_const && !self.module.types.contents(ty).contains(Contents::RUNTIME_ARRAY) => {
-                None
-            }
-            Some(Err(Reported)) => return Err(Reported),
+            Some(Err(_)) if !is_const && !self.module.types.contents(ty).contains(Contents::RUNTIME_ARRAY) => None,
+            Some(Err(reported)) => return Err(reported),
             None if is_const => {
                 let message = format!("the constant `{}` needs an initializer", self.text(ident.name));
                 return self.fail(codes::BAD_INITIALIZER.at(ident.span, message));

@@ -5,7 +5,7 @@ use seedance_ir::{ArrayLength, Constant, Lanes, Math, Numeric, Op, Qualities, Sc
 use seedance_source::{Span, closest};
 
 use super::{Operand, Place, Precision, Rvalue};
-use crate::checker::{Checked, Checker, Reported, counted};
+use crate::checker::{Checked, Checker, counted};
 use crate::codes;
 use crate::features::{PACK_420, V120};
 
@@ -40,7 +40,7 @@ impl Checker<'_> {
                 return Ok(self.typed(value, whole.precision).into());
             }
             (Operand::Value(whole), None) => self.spill(whole, span),
-            (Operand::Void, _) => return Err(Reported),
+            (Operand::Void, _) => return Err(self.reported()),
         };
         if length == ArrayLength::Runtime {
             self.index_unsized(&place, known, index_span)?;
@@ -143,7 +143,7 @@ impl Checker<'_> {
     #[cold]
     fn no_such_member<T>(&mut self, ty: Type, field: Ident) -> Checked<T> {
         if self.damaged_structs.contains(&ty) || self.tree.skipped_names.contains(&field.name) {
-            return Err(Reported);
+            return Err(self.reported());
         }
         let (types, name) = (&self.module.types, self.text(field.name));
         let diagnostic =

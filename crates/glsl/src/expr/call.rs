@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::overload::Overloads;
 use super::{Callee, Candidate, Operand, Passing, Place, Precision, Rvalue};
-use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
 use crate::decl::SignatureId;
 use crate::scope::{NameKind, Symbol};
@@ -46,7 +46,7 @@ impl Checker<'_> {
         }
         match self.type_in_expression(callee) {
             Some(Ok(ty)) => return self.construct(ty, args, span).map(Operand::from),
-            Some(Err(Reported)) => {}
+            Some(Err(_)) => {}
             None if self.operand(callee).is_err() => {}
             None => self.report(codes::WRONG_KIND_OF_NAME.at(self.span_of(callee), "this is not a function or a type")),
         }
@@ -80,7 +80,7 @@ impl Checker<'_> {
     /// Checks the arguments of a call that has already failed.
     fn abandon_call(&mut self, args: &[ExprId]) -> Checked<Operand> {
         args.iter().for_each(|&arg| drop(self.operand(arg)));
-        Err(Reported)
+        Err(self.reported())
     }
 
     fn call_overloaded(&mut self, overloads: Overloads, args: &[ExprId], span: Span) -> Checked<Operand> {
@@ -103,7 +103,7 @@ impl Checker<'_> {
         let targets = candidate.params.iter().zip(&args).filter(|(param, _)| param.passing.copies_out());
         for ((_, arg), &output) in targets.zip(outputs) {
             let value = self.coerce(self.typed(output, Precision::Full), arg.ty, arg.span)?;
-            self.store(arg.place.as_ref().ok_or(Reported)?, value.value, arg.span);
+            self.store(self.present(arg.place.as_ref())?, value.value, arg.span);
         }
         Ok(returned.first().map_or(Operand::Void, |&value| self.typed(value, precision).into()))
     }
@@ -160,7 +160,7 @@ impl Checker<'_> {
                 self.functions.pass_images |= self.is_storage_image(param.ty);
                 self.pass_opaque(place, &mut values, arg.span);
             } else if param.passing.copies_in() {
-                values.push(arg.value.ok_or(Reported)?.value);
+                values.push(self.present(arg.value)?.value);
             }
         }
         self.functions.record_call(self.body.signature, id, span);

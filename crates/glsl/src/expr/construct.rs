@@ -8,7 +8,7 @@ use seedance_source::Span;
 use smallvec::SmallVec;
 
 use super::{Operand, Precision, Rvalue};
-use crate::checker::{Checked, Checker, Reported, check_all, counted};
+use crate::checker::{Checked, Checker, check_all, counted};
 use crate::codes;
 use crate::features::V120;
 use crate::scope::Symbol;
@@ -75,7 +75,7 @@ impl Checker<'_> {
                 let ty = self.sized_for(ty, values.len(), values[0].ty);
                 self.check_part_count(ty, values.len(), "argument", span)?;
                 let parts = values.iter().zip(args).enumerate().map(|(index, (&value, &arg))| {
-                    let part = self.module.types.part(ty, index as u32).ok_or(Reported)?;
+                    let part = self.present(self.module.types.part(ty, index as u32))?;
                     self.coerce(value, part, self.span_of(arg))
                 });
                 let parts: Rvalues = check_all(parts)?;
@@ -106,7 +106,7 @@ impl Checker<'_> {
 
     pub(super) fn check_part_count(&mut self, ty: Type, given: usize, noun: &str, span: Span) -> Checked<()> {
         match self.module.types.part_count(ty) {
-            _ if self.damaged_structs.contains(&ty) => Err(Reported),
+            _ if self.damaged_structs.contains(&ty) => Err(self.reported()),
             _ if given > MAX_ELEMENTS => {
                 self.fail(codes::LIMIT.at(span, format!("a constructor may have at most {MAX_ELEMENTS} elements")))
             }

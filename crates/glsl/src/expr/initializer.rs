@@ -6,7 +6,7 @@ use seedance_ir::Type;
 use seedance_source::Span;
 
 use super::Rvalue;
-use crate::checker::{Checked, Checker, Reported, check_all};
+use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
 use crate::features::PACK_420;
 
@@ -43,12 +43,12 @@ impl Checker<'_> {
             let message = format!("`{}` has no parts to list in braces", self.type_name(ty));
             return self.fail(codes::BAD_INITIALIZER.at(span, message));
         };
-        let (&first, rest) = items.split_first().ok_or(Reported)?;
+        let (&first, rest) = self.present(items.split_first())?;
         let first = self.initializer(first, first_type)?;
         let ty = self.sized_for(ty, items.len(), first.ty);
         self.check_part_count(ty, items.len(), "element", span)?;
         let rest = rest.iter().zip(1..).map(|(&item, index)| {
-            let part = self.module.types.part(ty, index).ok_or(Reported)?;
+            let part = self.present(self.module.types.part(ty, index))?;
             self.initializer(item, part)
         });
         let parts: Vec<Rvalue> = check_all(std::iter::once(Ok(first)).chain(rest))?;

@@ -22,7 +22,7 @@ pub(crate) use operand::{Operand, Place, Precision, Rvalue};
 pub(crate) use overload::{Callee, Candidate, Parameter, Passing};
 pub(crate) use place::store_flags;
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::scope::{NameKind, Symbol};
 
@@ -46,7 +46,7 @@ impl Checker<'_> {
             ExprKind::Generic(..) => self
                 .generic_type(id)
                 .and_then(|_| self.fail(codes::WRONG_KIND_OF_NAME.at(span, "expected a value, found a type"))),
-            ExprKind::Error => Err(Reported),
+            ExprKind::Error => Err(self.reported()),
         }
     }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Argument;
 use crate::builtins::{BuiltInFunction, Overload};
-use crate::checker::{Checked, Checker, Reported, counted};
+use crate::checker::{Checked, Checker, counted};
 use crate::codes;
 use crate::decl::SignatureId;
 use crate::types::{EXPLICIT_TYPES, Width};
@@ -129,7 +129,7 @@ impl Checker<'_> {
             return Ok(best);
         }
         if self.functions.is_damaged(overloads.name.name) {
-            return Err(Reported);
+            return Err(self.reported());
         }
         if viable.is_empty() {
             let diagnostic = self.no_match(overloads, args, span);

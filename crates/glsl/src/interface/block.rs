@@ -5,7 +5,7 @@ use seedance_ir::{Contents, Decorations, GlobalId, Layout, Member, Packing, Qual
 use seedance_source::{List, Span};
 
 use super::offsets::Placement;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::{Allowed, Number, Qualified, Variable};
 use crate::features::{SCALAR_LAYOUT, SHARED_BLOCKS, STAGE_BLOCKS, UNIFORM_BLOCKS};
@@ -47,12 +47,16 @@ impl Checker<'_> {
         self.module.kept.extend(
             declared.ok().filter(|&id| self.module.globals[id].space != Space::Device).map(seedance_ir::Value::from),
         );
+        // A type of reference has its members to itself.
+        if qualified.has(Allowed::REFERENCE) && instance.is_none() && declared.is_ok() {
+            return Ok(());
+        }
         // Whatever was lost to an error is not reported again where it is used.
         let tree = self.tree;
         let members = tree.members[lines].iter().flat_map(|line| &tree.declarators[line.declarators]);
         for Declarator { name, .. } in instance.iter().chain(members.filter(|_| instance.is_none())) {
             if self.scopes.lookup(name.name).is_none() && !self.predeclared.is_known(name.name) {
-                self.scopes.bind(*name, Symbol::Poisoned);
+                self.poison(*name);
             }
         }
         Ok(())
@@ -117,7 +121,7 @@ impl Checker<'_> {
         };
         let arrangement =
             Allowed::STORAGE | Allowed::MATRIX_ORDER | Allowed::ALIGN | Allowed::MEMORY | Allowed::PRECISION;
-        self.restrict(qualified, arrangement | Allowed::PACKING | its_own, subject);
+        self.restrict(qualified, arrangement | Allowed::PACKING | Allowed::PRECISE | its_own, subject);
         let is_referent = space == Space::Buffer && qualified.has(Allowed::REFERENCE);
         let referent = is_referent.then(|| self.declare_reference(qualified, name)).transpose()?;
         let (layout, mut placements) = (self.block_layout(qualified, space), Vec::new());
@@ -194,7 +198,7 @@ impl Checker<'_> {
             return self.fail(diagnostic.help("declare it as a uniform of its own"));
         }
         self.check_is_concrete(member.ty, member.span)?;
-        member.decorations.qualities |= own.qualities;
+        member.decorations.qualities |= own.qualities | (header.qualified.qualities & Qualities::PRECISE);
         self.sized_inside(member.ty, member.span).map(drop)
     }
 
@@ -236,7 +240,7 @@ impl Checker<'_> {
         }
         if is_built_in {
             return if members.list.is_empty() {
-                Err(Reported)
+                Err(self.reported())
             } else {
                 self.redeclare_per_vertex(space, members.list, instance, decorations, name.span)
             };

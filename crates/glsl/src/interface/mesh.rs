@@ -1,8 +1,10 @@
 //! The outputs of a mesh shader: arrays with an element for each vertex or primitive, and inside that for each view.
 
-use seedance_ir::{ArrayLength, BuiltIn, Contents, Mode, Qualities, SpirvVersion, Stage, Type};
+use seedance_ir::intrinsic::Mesh;
+use seedance_ir::{ArrayLength, BuiltIn, Contents, Intrinsic, Mode, Qualities, SpirvVersion, Stage, Type, Values};
 use seedance_source::Span;
 
+use crate::builtins::Call;
 use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::{Number, Variable};
@@ -15,6 +17,14 @@ const PRIMITIVES: [(Mode, u32, BuiltIn, &str); 3] = [
     (Mode::OutputLines, 2, BuiltIn::PrimitiveLineIndicesEXT, "gl_PrimitiveLineIndicesEXT"),
     (Mode::OutputTriangles, 3, BuiltIn::PrimitiveTriangleIndicesEXT, "gl_PrimitiveTriangleIndicesEXT"),
 ];
+
+pub(crate) fn set_mesh_outputs(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
+    for (position, maximum) in [Number::OutputVertices, Number::OutputPrimitives].into_iter().enumerate() {
+        let count = checker.module.integer_of(call.value(position));
+        checker.interface.mesh_counts.extend(count.map(|count| (maximum, count, call.args[position].span)));
+    }
+    checker.call_intrinsic(call, Intrinsic::Mesh(Mesh::SetOutputs))
+}
 
 impl Checker<'_> {
     /// How many elements an output has, and the declaration that says so.
@@ -64,7 +74,19 @@ impl Checker<'_> {
         if is_discrete { Qualities::FLAT } else { Qualities::empty() }
     }
 
+    fn check_mesh_counts(&mut self) {
+        for (maximum, count, span) in std::mem::take(&mut self.interface.mesh_counts) {
+            if let Some((most, declared)) = self.interface.stage.number_at(maximum)
+                && count > most.into()
+            {
+                let message = format!("the count is {count}, and the shader declares at most {most}");
+                self.report(codes::BAD_ARGUMENT.at(span, message).also(declared, "declared here"));
+            }
+        }
+    }
+
     pub(super) fn finish_mesh(&mut self) {
+        self.check_mesh_counts();
         let layout = &self.interface.stage;
         let Some((mode, declared)) = layout.output_primitive().filter(|_| self.stage() == Stage::Mesh) else { return };
         if let Some((0, span)) = layout.number_at(Number::OutputVertices) {

@@ -23,11 +23,11 @@ use seedance_ir::{Contents, Decorations, GlobalId, Layout, Member, Packing, Qual
 use seedance_source::{Name, Span};
 
 pub(crate) use self::heap::HEAPS;
-pub(crate) use self::mesh::MAX_MESH_VIEWS;
+pub(crate) use self::mesh::{MAX_MESH_VIEWS, set_mesh_outputs};
 pub(crate) use self::vertex_arrays::MAX_PATCH_VERTICES;
 use crate::checker::{Checked, Checker};
 use crate::codes;
-use crate::decl::{Allowed, Qualified, Variable, VariableId};
+use crate::decl::{Allowed, Number, Qualified, Variable, VariableId};
 
 pub(crate) struct Interface {
     invariant_all: bool,
@@ -38,6 +38,8 @@ pub(crate) struct Interface {
     feedback: feedback::Feedback,
     /// The arrays that have an element for each vertex of a primitive that the shader declares.
     vertex_arrays: Vec<(VariableId, Span)>,
+    /// The constant arguments of `SetMeshOutputsEXT`, each with its maximum, which may be declared later.
+    mesh_counts: Vec<(Number, i64, Span)>,
     /// The block that gathers OpenGL-style uniforms. It gets its type at the end.
     loose: Option<(GlobalId, Vec<Member>)>,
     /// The one declaration in each space that cannot have two.
@@ -62,6 +64,7 @@ impl Interface {
             stage: Default::default(),
             feedback: Default::default(),
             vertex_arrays: Vec::new(),
+            mesh_counts: Vec::new(),
             loose: None,
             singles: FxHashMap::default(),
             payloads: Default::default(),

@@ -82,7 +82,7 @@ impl Checker<'_> {
         });
         let ty = self.block_type(header, members).and_then(|ty| self.sized(ty, header.name.span))?;
         let global = self.declare_block(header, ty, Decorations::default());
-        self.register_payload(global, header.qualified, Allowed::empty());
+        self.register_payload(global, header.qualified, Allowed::PRECISE);
         Ok(global)
     }
 

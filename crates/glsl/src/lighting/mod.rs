@@ -8,15 +8,15 @@ use smallvec::smallvec;
 
 pub(crate) use self::watch::Watches;
 use crate::builtins::Call;
-use crate::checker::{Checked, Checker, Reported, a_shader};
+use crate::checker::{Checked, Checker, a_shader};
 use crate::codes;
 use crate::expr::{Operand, Place, store_flags};
 
 pub(crate) fn mask_if(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
     let (target, span) = (&call.args[2], call.span);
-    let operand = target.place.clone().map(Operand::from).or(target.value.map(Operand::from)).ok_or(Reported)?;
+    let operand = checker.present(target.place.clone().map(Operand::from).or(target.value.map(Operand::from)))?;
     let place = checker.writable(operand, target.span)?;
-    let (condition, new) = (call.value(0)?, call.value(1)?);
+    let (condition, new) = (call.value(0), call.value(1));
     if !checker.stage().shares(place.space) {
         let old = checker.read_place(&place, target.span)?;
         let merged =
@@ -67,14 +67,14 @@ pub(crate) fn dt_sample(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<V
 }
 
 pub(crate) fn gradient(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
-    let args = [call.value(0)?, checker.watch(&call.args[1])?];
-    Ok(differentiate(checker, call, Op::Gradient, &args, &[call.result()?]))
+    let args = [call.value(0), checker.watch(&call.args[1])?];
+    Ok(differentiate(checker, call, Op::Gradient, &args, &[call.result()]))
 }
 
 pub(crate) fn grad_light(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
     let (position, direction) = (checker.watch(&call.args[1]), checker.watch(&call.args[2]));
     let (args, [first, second]) =
-        ([call.value(0)?, position?, direction?], [1, 2].map(|index| call.args[index].place.as_ref()));
+        ([call.value(0), position?, direction?], [1, 2].map(|index| call.args[index].place.as_ref()));
     if first.zip(second).is_some_and(|(first, second)| (first.root, &first.indices) == (second.root, &second.indices)) {
         let diagnostic =
             codes::BAD_GRADIENT_VARIABLE.at(call.args[2].span, "the position and the direction must be two variables");
@@ -90,7 +90,7 @@ fn differentiate(checker: &mut Checker<'_>, call: &Call<'_>, op: Op, args: &[Val
 }
 
 pub(crate) fn no_grad(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
-    let ty = call.result()?;
+    let ty = call.result();
     checker.check_is_data(ty, call.args[0].span)?;
-    Ok(smallvec![checker.builder_for(call).value(Op::NoGrad, &[call.value(0)?], ty)])
+    Ok(smallvec![checker.builder_for(call).value(Op::NoGrad, &[call.value(0)], ty)])
 }

@@ -4,7 +4,7 @@ use seedance_ir::intrinsic::Verbatim;
 use seedance_ir::{RawId, RawOperand, Value, Values};
 use seedance_source::{Handle, Span};
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::SignatureId;
 use crate::expr::{Argument, Passing};
@@ -21,7 +21,7 @@ impl Checker<'_> {
         for (position, arg) in args.iter().enumerate() {
             let param = self.functions[id].params[position];
             if param.is_literal {
-                let constant = self.expect_constant(arg.value.ok_or(Reported)?, arg.span, "a `spirv_literal`")?;
+                let constant = self.expect_constant(self.present(arg.value)?, arg.span, "a `spirv_literal`")?;
                 self.push_literal(constant, arg.span, &mut raw.operands)?;
             } else {
                 values.push(self.instruction_argument(arg, param.passing)?);

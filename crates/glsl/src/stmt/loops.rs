@@ -5,7 +5,7 @@ use seedance_ir::{InstFlags, Op, Terminator, Type, Value};
 use seedance_source::Span;
 
 use super::body::Target;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::scope::Symbol;
 
 impl Checker<'_> {
@@ -95,15 +95,15 @@ impl Checker<'_> {
     /// `while (bool more = next())`
     fn declared_condition(&mut self, decl: DeclId) -> Checked<Value> {
         self.declaration(decl);
-        let DeclKind::Variables(variables) = self.tree.decls[decl].kind else { return Err(Reported) };
-        let name = self.tree.declarators[variables.declarators].first().ok_or(Reported)?.name;
+        let DeclKind::Variables(variables) = self.tree.decls[decl].kind else { return Err(self.reported()) };
+        let name = self.present(self.tree.declarators[variables.declarators].first())?.name;
         let value = match self.lookup(name.name) {
             Some(Symbol::Variable(id)) => {
                 let place = self.place_of(id);
                 self.read_place(&place, name.span)?
             }
             Some(Symbol::Constant(value)) => value,
-            _ => return Err(Reported),
+            _ => return Err(self.reported()),
         };
         self.coerce(value, Type::BOOL, name.span).map(|value| value.value)
     }

@@ -15,7 +15,7 @@ pub(crate) use body::Body;
 use body::Target;
 pub(crate) use ending::emit_mesh_tasks;
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::expr::store_flags;
 
@@ -79,7 +79,7 @@ impl Checker<'_> {
         // `float;` declares nothing, and is allowed to.
         match self.type_in_expression(expr) {
             Some(Ok(ty)) => self.check_empty_declaration(ty, self.span_of(expr)),
-            Some(Err(Reported)) => {}
+            Some(Err(_)) => {}
             None => drop(self.operand(expr)),
         }
     }
@@ -141,7 +141,7 @@ impl Checker<'_> {
         let Some(signature) = self.body.signature.map(|id| &self.functions[id]) else {
             // The function's header had an error, so what it should return is not known.
             value.map(|value| self.operand(value)).transpose()?;
-            return Err(Reported);
+            return Err(self.reported());
         };
         let (result, declared) = (signature.result, signature.result_span);
         match (value, result) {

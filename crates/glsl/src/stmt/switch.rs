@@ -7,7 +7,7 @@ use seedance_source::{List, Span};
 use smallvec::SmallVec;
 
 use super::body::Target;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::expr::Rvalue;
 
@@ -104,7 +104,7 @@ impl Checker<'_> {
                 Some(if selector == Type::I32 { i64::from(value as i32) } else { i64::from(value as u32) })
             }
             StmtKind::Label(None) => None,
-            _ => return Err(Reported),
+            _ => return Err(self.reported()),
         };
         match seen.insert(value, span) {
             Some(earlier) => {

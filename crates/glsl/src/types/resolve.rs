@@ -5,7 +5,7 @@ use seedance_grammar::ast::{self, BaseType, Dimension, ExprId, Ident, TypeSpec};
 use seedance_ir::{ArrayLength, ConstantKind, Layout, Member, Packing, Qualities, StructType, Type};
 use seedance_source::{List, Span};
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::{Allowed, Qualified};
 use crate::features::ARRAYS_OF_ARRAYS;
@@ -36,7 +36,7 @@ impl Checker<'_> {
             },
             BaseType::Struct(id) => self.struct_definition(&self.tree.structs[id])?,
             BaseType::Generic(id) => self.generic_type(id)?,
-            BaseType::Error => return Err(Reported),
+            BaseType::Error => return Err(self.reported()),
         };
         self.with_dimensions(base, spec.dimensions).map(Some)
     }
@@ -130,7 +130,7 @@ impl Checker<'_> {
         });
         let ty = self.add_struct(definition.name, members, false, definition.span);
         if let Some(name) = definition.name {
-            self.declare(name, ty.map_or(Symbol::Poisoned, Symbol::Type));
+            self.declare(name, ty.map_or_else(Symbol::Poisoned, Symbol::Type));
         }
         ty
     }
@@ -143,7 +143,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Type> {
         match members.list.len() {
-            0 if members.is_damaged || self.source_is_partial => return Err(Reported),
+            0 if members.is_damaged || self.source_is_partial => return Err(self.reported()),
             0 => return self.fail(codes::BAD_DECLARATION.at(span, "a struct or block needs at least one member")),
             1..=MAX_MEMBERS => {}
             _ => return self.fail(codes::LIMIT.at(span, format!("a struct may have at most {MAX_MEMBERS} members"))),
@@ -179,7 +179,7 @@ impl Checker<'_> {
                 let member = base.and_then(|base| self.member(base, declarator, &qualified));
                 match member.and_then(|mut member| complete(self, &qualified, &mut member).map(|()| member)) {
                     Ok(member) => members.list.push(member),
-                    Err(Reported) => members.is_damaged = true,
+                    Err(_) => members.is_damaged = true,
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Writes the operations of extensions, as their rows say.
 
-use seedance_ir::intrinsic::{Cooperative, Opcode, Operand, Row};
+use seedance_ir::intrinsic::{Cooperative, Mesh, Opcode, Operand, Row};
 use seedance_ir::{Intrinsic, Type, Value};
 use seedance_source::Name;
 use smallvec::SmallVec;
@@ -39,6 +39,9 @@ impl FunctionWriter<'_, '_> {
         row.extension.into_iter().for_each(|extension| self.writer.require_extension(extension));
         let types: SmallVec<[Type; 2]> = results.iter().map(|&result| self.type_of(result)).collect();
         let mut operands = self.intrinsic_operands(row, args);
+        if intrinsic == Intrinsic::Mesh(Mesh::SetOutputs) {
+            self.limit_mesh_counts(args, &mut operands);
+        }
         let op = match row.opcode(types.first().and_then(|&ty| self.writer.module.types.scalar_in(ty))) {
             Opcode::Core(op) if row.ends_invocation => return self.exits.ending = Some((op, operands)),
             Opcode::Core(op) if results.is_empty() => return self.writer.effect(op, &operands),
@@ -52,6 +55,19 @@ impl FunctionWriter<'_, '_> {
         let id = self.writer.op(op, ty, &operands);
         types.first().into_iter().for_each(|&result| self.complete_intrinsic(intrinsic, args, result, id));
         self.define_results(id, results);
+    }
+
+    /// A variable may turn out to be a constant that is too large. That is undefined only if the call is reached, but
+    /// the validator refuses it anywhere.
+    fn limit_mesh_counts(&mut self, counts: &[Value], operands: &mut [Id]) {
+        let (module, entry) = (self.writer.module, &self.writer.module.entry);
+        for ((&count, operand), most) in
+            counts.iter().zip(operands).zip([entry.output_vertices, entry.output_primitives])
+        {
+            if let Some(most) = most.filter(|&most| module.integer_of(count) > Some(most.into())) {
+                *operand = self.writer.uint(most);
+            }
+        }
     }
 
     pub(super) fn print(&mut self, format: Name, values: &[Value]) {

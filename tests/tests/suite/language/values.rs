@@ -112,3 +112,16 @@ fn precise_reaches_back_to_what_feeds_it() {
         }";
     assert_eq!(compile(&compiler(), "precise.comp", text).assembly().matches("NoContraction").count(), 2);
 }
+
+#[test]
+fn a_precise_block_has_precise_members() {
+    let text = "#version 450
+        #extension GL_EXT_buffer_reference : require
+        precise layout(buffer_reference) buffer Far { float value; };
+        precise layout(push_constant) uniform Given { float a, b; Far far; };
+        precise layout(binding = 0) buffer Named { float value; } named;
+        precise layout(binding = 1) buffer Open { float open; };
+        layout(binding = 2) buffer Loose { float loose; };
+        void main() { named.value = a + b; open = a - b; far.value = a * b; loose = a + 1.0; }";
+    assert_eq!(compile(&compiler(), "precise.comp", text).assembly().matches("NoContraction").count(), 3);
+}

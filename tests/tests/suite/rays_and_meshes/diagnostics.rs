@@ -113,11 +113,19 @@ fn mistakes_with_meshes() {
             ),
             ("mesh", "TRIANGLE taskPayloadSharedEXT int a;", "a = 1;", "only a task shader writes"),
             ("mesh", "TRIANGLE", "gl_MeshVerticesEXT[0].gl_Position.y *= 2.0;", "read its outputs"),
+            ("mesh", "TRIANGLE", "SetMeshOutputsEXT(4, 1);", "the count is 4, and the shader declares at most 3"),
+            ("mesh", "void early() { SetMeshOutputsEXT(3, 2); } TRIANGLE", "early();", "declares at most 1"),
             ("task", "layout(location = 0) out float a;", "", "outputs of their own"),
             ("task", "", "for (;; EmitMeshTasksEXT(1, 1, 1)) {}", "a statement of its own"),
             ("vert", "layout(location = 0) perprimitiveEXT out float a;", "", "cannot have `perprimitiveEXT`"),
         ],
     );
+}
+
+#[test]
+fn a_count_that_is_too_large_only_in_a_variable_is_no_mistake() {
+    let text = format!("{TRIANGLE} void main() {{ uint n = 9; if (n <= 3) SetMeshOutputsEXT(n, n); }}");
+    assert!(compiler().compile(&source("mesh", "EXT_mesh_shader", &text)).unwrap().is_validated());
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn at_vertex(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
     let Some(place) = input.place.as_ref().filter(is_explicit) else {
         return checker.fail(codes::BAD_ARGUMENT.at(input.span, "this must be an input that is `__explicitInterpAMD`"));
     };
-    let args = [(checker.pointer_to(place, input.span), input.span), (call.value(1)?, vertex.span)];
+    let args = [(checker.pointer_to(place, input.span), input.span), (call.value(1), vertex.span)];
     let whole = checker.intrinsic(call, Intrinsic::Fragment(Fragment::AtVertex), &args, &[place.stored])?[0];
     Ok(smallvec![place.swizzle.map_or(whole, |lanes| checker.builder_for(call).swizzle(whole, lanes))])
 }

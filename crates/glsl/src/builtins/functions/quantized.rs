@@ -52,7 +52,7 @@ fn integer_dot(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
             mixed
         }
     };
-    Ok(smallvec![builder.value(operation.op(), &args, call.result()?)])
+    Ok(smallvec![builder.value(operation.op(), &args, call.result())])
 }
 
 /// There is no instruction for the product of two scalars, which a `float` holds exactly.

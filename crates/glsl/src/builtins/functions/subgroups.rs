@@ -65,7 +65,7 @@ fn early_ballot(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Values> {
 
 /// For an operation that takes only scalars.
 fn lane_by_lane(checker: &mut Checker<'_>, call: &Call<'_>, operation: Subgroup) -> Checked<Values> {
-    let (mut args, ty, mut builder) = (call.values(), call.result()?, checker.builder_for(call));
+    let (mut args, ty, mut builder) = (call.values(), call.result(), checker.builder_for(call));
     if builder.numeric_of(args[0]).is_scalar() {
         return Ok(builder.values(operation.op(), &args, &[ty]));
     }
@@ -91,14 +91,14 @@ impl Checker<'_> {
 }
 
 fn broadcast(checker: &mut Checker<'_>, call: &Call<'_>, constant: Subgroup, dynamic: Subgroup) -> Checked<Values> {
-    let operation = if call.value(1)?.as_constant().is_some() { constant } else { dynamic };
+    let operation = if call.value(1).as_constant().is_some() { constant } else { dynamic };
     checker.call_intrinsic(call, Intrinsic::Subgroup(operation))
 }
 
 /// An operation whose last argument is the size of a cluster.
 fn in_clusters(checker: &mut Checker<'_>, call: &Call<'_>, operation: Subgroup) -> Checked<Values> {
     let last = call.args.len() - 1;
-    if let Some(size) = checker.module.integer_of(call.value(last)?).filter(|size| size.count_ones() != 1) {
+    if let Some(size) = checker.module.integer_of(call.value(last)).filter(|size| size.count_ones() != 1) {
         let diagnostic = codes::BAD_ARGUMENT.at(call.args[last].span, "the size of a cluster must be a power of two");
         return checker.fail(diagnostic.label(format!("this is {size}")));
     }

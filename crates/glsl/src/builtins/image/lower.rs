@@ -12,7 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Family, ImageSignature, SPARSE};
 use crate::builtins::Call;
 use crate::builtins::overload::Signature;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::expr::Argument;
 use crate::features::GPU_SHADER_5;
@@ -27,7 +27,7 @@ pub(super) fn lower(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Value
     let (Signature::Image(signature), Some(image)) =
         (&call.overload.signature, checker.module.types.as_image(subject.ty))
     else {
-        return Err(Reported);
+        return Err(checker.reported());
     };
     checker.check_image_access(signature, subject)?;
     let mut given = Given::new();
@@ -39,7 +39,7 @@ pub(super) fn lower(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Value
     }
     let handle = match &subject.place {
         Some(place) => checker.load(place, subject.span).value,
-        None => call.value(0)?,
+        None => call.value(0),
     };
     unpack_coordinate(&mut checker.at(call.span), signature, image, &mut given);
     given.sort_unstable_by_key(|&(role, _)| role.bits());
@@ -58,7 +58,7 @@ pub(super) fn lower(checker: &mut Checker<'_>, call: &Call<'_>) -> Checked<Value
     let results = builder.values(op, &args, signature.result(image).as_slice());
     if signature.gives_luminance() {
         let one = builder.filled(Type::F32, 1.0);
-        return Ok(smallvec![builder.construct(call.result()?, &[results[0], results[0], results[0], one])]);
+        return Ok(smallvec![builder.construct(call.result(), &[results[0], results[0], results[0], one])]);
     }
     Ok(results)
 }
@@ -95,7 +95,7 @@ impl Checker<'_> {
     }
 
     fn image_operand(&mut self, action: ImageAction, role: Operands, arg: &Argument) -> Checked<Value> {
-        let value = arg.value.ok_or(Reported)?;
+        let value = self.present(arg.value)?;
         let (what, range) = match role {
             Operands::OFFSET if action == ImageAction::Gather => {
                 if value.value.as_constant().is_none() {
@@ -125,7 +125,7 @@ impl Checker<'_> {
     }
 
     fn image_atomic(&mut self, call: &Call<'_>, op: AtomicOp, image: ImageType, given: &Given) -> Checked<Values> {
-        let place = call.args[0].place.as_ref().ok_or(Reported)?;
+        let place = self.present(call.args[0].place.as_ref())?;
         // A parameter gets its format from each caller.
         if place.root.as_global().is_some() && image.atomic_type() == Type::scalar(image.texel) {
             self.check_atomic_format(image, call.span)?;
@@ -135,7 +135,7 @@ impl Checker<'_> {
         let texel_pointer = self.module.types.pointer(Space::Texel, texel);
         let mut builder = self.at(call.span);
         let sample = with_role(Operands::SAMPLE).next().unwrap_or_else(|| builder.zero(Type::U32));
-        let target = builder.value(Op::TexelPointer, &[pointer, call.value(1)?, sample], texel_pointer);
+        let target = builder.value(Op::TexelPointer, &[pointer, call.value(1), sample], texel_pointer);
         self.atomic_at(target, op, call, &call.args[2 + usize::from(image.multisampled)..])
     }
 }

@@ -32,7 +32,7 @@ impl Checker<'_> {
         let is_bool = matches!(symbol, Symbol::Constant(value) if value.ty == Type::BOOL);
         if is_bool && self.scopes.is_global() && !self.predeclared.is_known(name) {
             self.predeclared.set(name, Some(symbol));
-        } else if !matches!(symbol, Symbol::Poisoned) {
+        } else if !matches!(symbol, Symbol::Poisoned(_)) {
             let message = format!("`{NAME}` can only be redeclared as a global `const bool`, before its first use");
             self.report(codes::BAD_DECLARATION.at(span, message));
         }

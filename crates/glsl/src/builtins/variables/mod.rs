@@ -27,7 +27,7 @@ use seedance_ir::{ArrayLength, BuiltIn, Decorations, Global, Qualities, Space, S
 use seedance_source::{Diagnostic, Name, Span};
 
 use self::row::{BuiltInVariable, Row};
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::{Origin, Variable, VariableId};
 use crate::scope::Symbol;
@@ -130,7 +130,7 @@ impl Checker<'_> {
     /// The value of a built-in variable that the shader did not name itself.
     pub(crate) fn read_built_in(&mut self, name: &str, span: Span) -> Checked<Value> {
         let name = self.module.names.intern(name);
-        let Some(Symbol::Variable(id)) = self.built_in_symbol(name) else { return Err(Reported) };
+        let Some(Symbol::Variable(id)) = self.built_in_symbol(name) else { return Err(self.reported()) };
         let place = self.place_of(id);
         Ok(self.load(&place, span).value)
     }

@@ -6,7 +6,7 @@ use seedance_source::{Name, Span};
 
 use super::row::Row;
 use super::variables;
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::Variable;
 use crate::scope::Symbol;
@@ -61,7 +61,7 @@ impl Checker<'_> {
             None if expected.is_none() => None,
             Some(instance) if Some(instance.name.name) == expected && instance.dimensions.len() == 1 => {
                 let array = self.with_dimensions(seedance_ir::Type::F32, instance.dimensions)?;
-                Some(self.module.types.as_array(array).ok_or(Reported)?.1)
+                Some(self.present(self.module.types.as_array(array))?.1)
             }
             _ => {
                 let ending = expected.map_or("};".to_owned(), |name| format!("}} {}[];", self.text(name)));

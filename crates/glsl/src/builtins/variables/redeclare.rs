@@ -4,7 +4,7 @@ use seedance_grammar::ast::Ident;
 use seedance_ir::{ArrayLength, BuiltIn, Qualities, Space, Type};
 use seedance_source::Span;
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::checker::{Checked, Checker};
 use crate::codes;
 use crate::decl::{Allowed, Qualified};
 use crate::scope::Symbol;
@@ -28,7 +28,8 @@ impl Checker<'_> {
             return self.fail(codes::BAD_QUALIFIER.at(ident.span, message));
         }
         let known = self.variables[id].ty;
-        let decorations = *self.decorations_of(id).ok_or(Reported)?;
+        let decorations = self.decorations_of(id).copied();
+        let decorations = self.present(decorations)?;
         let its_own = match decorations.built_in {
             Some(BuiltIn::FragCoord) => Allowed::PIXEL_ORIGIN,
             Some(BuiltIn::FragDepth) => Allowed::DEPTH,

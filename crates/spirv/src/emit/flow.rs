@@ -271,7 +271,7 @@ impl FunctionWriter<'_, '_> {
         self.merge(&merge, inst)
     }
 
-    /// Writes `OpSwitch`, and gives the merge block and that of each case. A case that only breaks gets no block.
+    /// Writes `OpSwitch`, and gives the merge block and that of each case. A default that only breaks gets no block.
     ///
     /// The targets are in the order of the cases, as SPIR-V requires for those that fall through.
     #[inline(never)]
@@ -285,7 +285,7 @@ impl FunctionWriter<'_, '_> {
             let mut target = Target::default();
             if !case.is_default && case.values.is_empty() {
                 // Only the case before it leads here.
-            } else if !fallen_into && self.break_directly(case.block, &args[1..], from, &mut merge) {
+            } else if case.is_default && !fallen_into && self.break_directly(case.block, &args[1..], from, &mut merge) {
                 target.label = merge.label;
             } else {
                 target.label = self.writer.new_id();
@@ -309,8 +309,7 @@ impl FunctionWriter<'_, '_> {
         (merge, targets)
     }
 
-    /// Lets the switch itself branch to `merge` in place of a case that only breaks. A phi has one value for each
-    /// block that leads to it, so all such cases must give the same results.
+    /// Lets the switch itself branch to `merge` in place of a case that only breaks.
     fn break_directly(&mut self, case: Block, carried: &[Value], from: Id, merge: &mut Target) -> bool {
         let function = self.function;
         let &[exit] = &function[case].insts[..] else { return false };
@@ -318,10 +317,7 @@ impl FunctionWriter<'_, '_> {
             return false;
         }
         self.pass(carried, function.params(case));
-        let results = self.ids(function.args(exit));
-        if merge.edges.is_empty() {
-            merge.add_edge(&results, from);
-        }
-        merge.edges.starts_with(&results)
+        merge.add_edge(&self.ids(function.args(exit)), from);
+        true
     }
 }

@@ -36,6 +36,8 @@ pub struct Tree {
     /// An upper bound on the nesting of statements, expressions and types, for sizing a stack. The left operands
     /// of [`ExprKind::Binary`] and [`ExprKind::Sequence`] do not count: walk those with a loop.
     pub depth: u32,
+    /// For reserving room.
+    pub distinct_numbers: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -267,6 +269,8 @@ pub struct Function {
     pub params: List<Param>,
     /// A [`StmtKind::Block`].
     pub body: Option<StmtId>,
+    /// For reserving room.
+    pub body_tokens: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

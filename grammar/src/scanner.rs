@@ -5,6 +5,15 @@ use seedance_source::{Names, Pos, Span};
 
 use crate::{Token, TokenFlags, TokenKind};
 
+const IS_IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 /// A cursor over text that has no line continuations.
 #[derive(Clone)]
 pub struct Scanner<'a> {
@@ -98,7 +107,7 @@ impl<'a> Scanner<'a> {
             self.offset += 1;
         }
         let rest = &self.text[self.offset..];
-        let len = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        let len = rest.bytes().take_while(|&byte| IS_IN_WORD[usize::from(byte)]).count();
         self.offset += len;
         Some((&rest[..len], Span::new(start, self.pos())))
     }
@@ -142,6 +151,9 @@ impl<'a> Scanner<'a> {
             [b')', ..] => (TokenKind::RightParen, 1),
             [b',', ..] => (TokenKind::Comma, 1),
             [b';', ..] => (TokenKind::Semicolon, 1),
+            [b'A'..=b'Z' | b'a'..=b'z' | b'_', tail @ ..] => {
+                (TokenKind::Identifier, 1 + tail.iter().take_while(|&&byte| IS_IN_WORD[usize::from(byte)]).count())
+            }
             _ => TokenKind::lex(rest),
         };
         let flags = if self.offset > self.token_end { TokenFlags::SPACED } else { TokenFlags::empty() };

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_grammar::{Dialect, Since, ast};
 use seedance_ir::{Builder, Constant, GlobalId, Module, SpirvVersion, Stage, Type};
 use seedance_source::{Arena, Diagnostic, Diagnostics, Name, Span};
+use smallvec::{Array, SmallVec};
 
 use crate::builtins::Predeclared;
 use crate::decl::{Functions, Variable, VariableId};
@@ -20,6 +21,12 @@ use crate::{Options, Unit, codes};
 pub(crate) struct Reported(());
 
 pub(crate) type Checked<T> = Result<T, Reported>;
+
+/// Like [`check_all`], for the short lists of every call.
+#[inline]
+pub(crate) fn check_few<A: Array>(items: impl Iterator<Item = Checked<A::Item>>, all: &mut SmallVec<A>) -> Checked<()> {
+    items.fold(Ok(()), |outcome, item| item.map(|item| all.push(item)).and(outcome))
+}
 
 /// Collects every item, even after one has failed, so that each gets to report its own error.
 pub(crate) fn check_all<T, C: Default + Extend<T>>(items: impl Iterator<Item = Checked<T>>) -> Checked<C> {
@@ -87,6 +94,7 @@ impl<'a> Checker<'a> {
             constant_tables: FxHashMap::default(),
             stripped_structs: FxHashMap::default(),
         };
+        checker.module.constants.reserve(tree.distinct_numbers + 8);
         checker.module.entry.modes = unit.modes;
         checker.predeclare_precisions();
         checker.choose_stage_model();

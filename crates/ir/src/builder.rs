@@ -8,6 +8,8 @@ use crate::{
     Block, Function, Inst, InstFlags, Lanes, Math, Module, Numeric, Op, Scalar, Space, Terminator, Type, Value, Values,
 };
 
+const MAX_MATH_ARGS: usize = 4;
+
 /// Arguments of the wrong type are a bug in the caller, and panic.
 pub struct Builder<'a> {
     pub module: &'a mut Module,
@@ -25,10 +27,12 @@ impl<'a> Builder<'a> {
         Self { module, function, block, span: Span::NONE, flags: InstFlags::empty() }
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self.function, value)
     }
 
+    #[inline]
     pub fn numeric_of(&self, value: Value) -> Numeric {
         self.type_of(value).as_numeric().expect("a scalar, vector or matrix")
     }
@@ -78,8 +82,10 @@ impl<'a> Builder<'a> {
 
     /// The first result of `op`. A lanewise operation on matrices is done column by column.
     pub fn math(&mut self, op: Math, args: &[Value]) -> Value {
-        let types: SmallVec<[Numeric; 4]> = args.iter().map(|&arg| self.numeric_of(arg)).collect();
-        match op.results(&types) {
+        let mut types = [Numeric::scalar(Scalar::Bool); MAX_MATH_ARGS];
+        let types = &mut types[..args.len()];
+        types.iter_mut().zip(args).for_each(|(ty, &arg)| *ty = self.numeric_of(arg));
+        match op.results(types) {
             Some(results) if results.second.is_none() => self.value(Op::Math(op), args, results.first.into()),
             Some(_) => self.math_pair(op, args)[0],
             None if op.is_lanewise() && types[0].is_matrix() => {

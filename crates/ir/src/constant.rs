@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
-use seedance_source::{Arena, List, Name, Pool};
+use seedance_source::{Arena, Handle, List, Name, Pool, mix};
 
 use crate::eval::lane;
 use crate::{Op, Scalar, Type, Types};
@@ -39,7 +39,6 @@ enum Stored {
 struct Entry {
     ty: Type,
     stored: Stored,
-    hash: u64,
     /// The constant with every specialization constant at its default, if it holds any.
     default: Option<Constant>,
 }
@@ -48,13 +47,45 @@ struct Entry {
 pub struct Constants {
     entries: Arena<Constant, Entry>,
     parts: Pool<Constant>,
-    interned: HashTable<Constant>,
+    /// Most lookups are of these, so their keys are in the table itself.
+    scalars: HashTable<(u64, Type, Constant)>,
+    /// Each with its hash.
+    others: HashTable<(u64, Constant)>,
+}
+
+#[inline]
+fn scalar_hash(ty: Type, bits: u64) -> u64 {
+    mix(bits ^ (ty.index() as u64) << 20)
 }
 
 impl Constants {
+    /// Makes room for about this many scalars, and for what is usually built of them.
+    pub fn reserve(&mut self, scalars: usize) {
+        self.entries.reserve(2 * scalars);
+        self.scalars.reserve(scalars, |&(bits, ty, _)| scalar_hash(ty, bits));
+        self.others.reserve(scalars / 2, |&(hash, _)| hash);
+    }
+
+    #[inline]
     pub fn intern(&mut self, ty: Type, kind: ConstantKind<'_>) -> Constant {
+        if let ConstantKind::Scalar(bits) = kind { self.intern_scalar(ty, bits) } else { self.intern_other(ty, kind) }
+    }
+
+    fn intern_scalar(&mut self, ty: Type, bits: u64) -> Constant {
+        let hash = scalar_hash(ty, bits);
+        if let Some(&(.., found)) = self.scalars.find(hash, |other| (other.0, other.1) == (bits, ty)) {
+            return found;
+        }
+        let constant = self.entries.push(Entry { ty, stored: Stored::Scalar(bits), default: None });
+        self.scalars.insert_unique(hash, (bits, ty, constant), |&(bits, ty, _)| scalar_hash(ty, bits));
+        constant
+    }
+
+    fn intern_other(&mut self, ty: Type, kind: ConstantKind<'_>) -> Constant {
         let hash = FxBuildHasher.hash_one((ty, kind));
-        if let Some(&found) = self.interned.find(hash, |&other| self.ty(other) == ty && self.kind(other) == kind) {
+        let is_same =
+            |&(code, other): &(u64, Constant)| code == hash && self.ty(other) == ty && self.kind(other) == kind;
+        if let Some(&(_, found)) = self.others.find(hash, is_same) {
             return found;
         }
         let (stored, default) = match kind {
@@ -70,8 +101,8 @@ impl Constants {
                 (Stored::Derived { op, args: self.parts.add(args.iter().copied()), default }, Some(default))
             }
         };
-        let constant = self.entries.push(Entry { ty, stored, hash, default });
-        self.interned.insert_unique(hash, constant, |&other| self.entries[other].hash);
+        let constant = self.entries.push(Entry { ty, stored, default });
+        self.others.insert_unique(hash, (hash, constant), |&(hash, _)| hash);
         constant
     }
 
@@ -105,6 +136,7 @@ impl Constants {
     }
 
     /// Whether the host can change the value. Such a constant is never folded on its default.
+    #[inline]
     pub fn is_specialized(&self, constant: Constant) -> bool {
         self.entries[constant].default.is_some()
     }
@@ -127,12 +159,14 @@ impl Constants {
     }
 
     /// `value` wrapped to the width of `scalar`, which is an integer or a bool.
+    #[inline]
     pub fn integer(&mut self, scalar: Scalar, value: i64) -> Constant {
         let bits = if scalar == Scalar::Bool { u64::from(value != 0) } else { lane::wrap(value as u64, scalar) };
         self.intern(Type::scalar(scalar), ConstantKind::Scalar(bits))
     }
 
     /// `value` rounded to `scalar`, which is a float.
+    #[inline]
     pub fn float(&mut self, scalar: Scalar, value: f64) -> Constant {
         self.intern(Type::scalar(scalar), ConstantKind::Scalar(lane::round(value, scalar).to_bits()))
     }

@@ -29,8 +29,17 @@ pub fn fold(module: &mut Module, op: Op, args: &[Value], results: &[Type]) -> Op
     if args.iter().any(|arg| arg.as_constant().is_none()) || !eval::can_evaluate(op) {
         return None;
     }
-    let args: Parts = args.iter().filter_map(|arg| arg.as_constant()).collect();
-    Folder { types: &module.types, constants: &mut module.constants }.fold(op, &args, results)
+    fold_constants(module, op, args, results)
+}
+
+fn fold_constants(module: &mut Module, op: Op, args: &[Value], results: &[Type]) -> Option<Folded> {
+    let mut folder = Folder { types: &module.types, constants: &mut module.constants };
+    if let Some(scalar) = folder.on_scalars(op, args, results) {
+        return Some(SmallVec::from_buf_and_len([scalar; 2], 1));
+    }
+    let mut constants = Parts::new();
+    args.iter().filter_map(|arg| arg.as_constant()).for_each(|constant| constants.push(constant));
+    folder.fold(op, &constants, results)
 }
 
 struct Folder<'a> {
@@ -39,6 +48,21 @@ struct Folder<'a> {
 }
 
 impl Folder<'_> {
+    /// The commonest case, such as `-0.5`, which needs no lists: one or two plain scalars give a scalar.
+    fn on_scalars(&mut self, op: Op, args: &[Value], results: &[Type]) -> Option<Constant> {
+        let (Op::Math(_) | Op::Convert, &[ty], 1 | 2) = (op, results, args.len()) else { return None };
+        let result = ty.as_numeric().filter(|result| result.is_scalar())?;
+        let scalar = |arg: Value| {
+            let constant = arg.as_constant()?;
+            let ConstantKind::Scalar(bits) = self.constants.kind(constant) else { return None };
+            Some((self.numeric_of(constant), [bits]))
+        };
+        let (first, last, mut out) = (scalar(args[0])?, scalar(args[args.len() - 1])?, [0]);
+        let operands = [&first, &last].map(|(ty, lanes)| Operand { ty: *ty, lanes });
+        eval::evaluate(op, &operands[..args.len()], result.scalar, Precision::AsTyped, &mut out);
+        Some(self.constants.intern(ty, ConstantKind::Scalar(out[0])))
+    }
+
     fn fold(&mut self, op: Op, args: &[Constant], results: &[Type]) -> Option<Folded> {
         let ty = *results.first()?;
         let index = |arg| self.constants.as_integer(arg).map(|index| u32::try_from(index).unwrap_or(u32::MAX));

@@ -6,7 +6,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use seedance_source::{Arena, List, Name, Pool, Span};
+use seedance_source::{Arena, Handle, List, Name, Pool, Span};
 use smallvec::SmallVec;
 
 use crate::named::named_enum;
@@ -112,22 +112,27 @@ impl Function {
     /// A function with an empty body.
     pub fn new(name: Option<Name>, result_types: Vec<Type>, span: Span) -> Self {
         const TYPICAL_INSTS: usize = 64;
+        Self::with_capacity(name, result_types, span, TYPICAL_INSTS)
+    }
+
+    /// Like [`new`](Self::new), with room for this many instructions.
+    pub fn with_capacity(name: Option<Name>, result_types: Vec<Type>, span: Span, insts: usize) -> Self {
         let mut function = Self {
             name,
             span,
             result_types,
-            insts: Arena::with_capacity(TYPICAL_INSTS),
-            locals: Arena::with_capacity(TYPICAL_INSTS),
-            lists: Pool::with_capacity(3 * TYPICAL_INSTS),
+            insts: Arena::with_capacity(insts),
+            locals: Arena::with_capacity(insts),
+            lists: Pool::with_capacity(3 * insts),
             ..Self::default()
         };
-        function.add_block();
+        function.blocks.push(BlockData { insts: Vec::with_capacity(insts.min(256)), params: List::EMPTY });
         function
     }
 
     /// The outermost block. Its parameters are the function's.
     pub fn body(&self) -> Block {
-        seedance_source::Handle::from_index(0)
+        Handle::from_index(0)
     }
 
     pub fn has_body(&self) -> bool {
@@ -154,12 +159,14 @@ impl Function {
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn add_inst(&mut self, op: Op, args: &[Value], results: &[Type], flags: InstFlags, span: Span) -> Inst {
-        let args = self.lists.add(args.iter().copied());
-        let inst = self.insts.push(InstData { op, flags, span, args, results: List::EMPTY });
-        let definition = Definition::Result(inst);
-        let results = results.iter().map(|&ty| self.locals.push(LocalData { ty, definition }).into());
-        self.insts[inst].results = self.lists.add(results);
-        inst
+        let args = self.lists.add_few(args);
+        let definition = Definition::Result(Handle::from_index(self.insts.len()));
+        let mut define = |ty| self.locals.push(LocalData { ty, definition }).into();
+        let results = match *results {
+            [ty] => self.lists.add_few(&[define(ty)]),
+            _ => self.lists.add(results.iter().copied().map(define)),
+        };
+        self.insts.push(InstData { op, flags, span, args, results })
     }
 
     pub fn add_param(&mut self, block: Block, ty: Type) -> Value {

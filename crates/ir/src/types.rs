@@ -15,6 +15,13 @@ pub struct Type(u32);
 
 const NUMERIC_HANDLES: u32 = 256;
 
+/// Padded, so that decoding a handle needs no check.
+const SCALAR_OF_HANDLE: [Scalar; 16] = {
+    let mut table = [Scalar::Bool; 16];
+    table.split_at_mut(Scalar::ALL.len()).0.copy_from_slice(Scalar::ALL.split_at(0).1);
+    table
+};
+
 impl Type {
     pub const BOOL: Type = Type::scalar(Scalar::Bool);
     pub const I32: Type = Type::scalar(Scalar::I32);
@@ -41,10 +48,11 @@ impl Type {
             return None;
         }
         let (columns, rows) = ((self.0 >> 2 & 3) as u8 + 1, (self.0 & 3) as u8 + 1);
-        Some(Numeric { scalar: Scalar::ALL[self.0 as usize >> 4], columns, rows })
+        Some(Numeric { scalar: SCALAR_OF_HANDLE[self.0 as usize >> 4], columns, rows })
     }
 
     /// The scalar that a numeric type is made of.
+    #[inline]
     pub fn component(self) -> Option<Scalar> {
         self.as_numeric().map(|numeric| numeric.scalar)
     }
@@ -401,6 +409,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn contents(&self, ty: Type) -> Contents {
         let Some(numeric) = ty.as_numeric() else { return self.entry(ty).contents };
         let mut contents = match numeric.scalar {

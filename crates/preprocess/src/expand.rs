@@ -245,14 +245,20 @@ impl Preprocessor<'_> {
     fn substitute(&mut self, call: Token, definition: &Macro, first: usize) -> Result<(), Fatal> {
         self.charge(definition.body.len(), call.span)?;
         let base = self.sources.add_expansion(definition.name, definition.body_span, call.span);
-        let moved = |pos: Pos, base: Pos| Pos(base.0 + (pos.0 - definition.body_span.start.0));
+        let shift = base.map(|base| base.0 - definition.body_span.start.0);
+        let placed = |token: Token| {
+            let moved = |shift| Span::new(Pos(token.span.start.0 + shift), Pos(token.span.end.0 + shift));
+            Token { span: shift.map_or(call.span, moved), ..token }
+        };
         let start = self.expander.pending.len();
         // Where the operands that `##` has joined so far start. Any of them may be empty.
         let mut operands = start;
-        for index in 0..definition.body.len() {
-            let Part { token, parameter, pastes_left, pastes_right, is_quoted } =
-                self.macros.parts[definition.body][index];
-            let at = self.expander.pending.len();
+        let mut next = 0;
+        while next < definition.body.len() {
+            let parts = &self.macros.parts[definition.body][next..];
+            let (Part { token, parameter, pastes_left, pastes_right, is_quoted }, at) =
+                (parts[0], self.expander.pending.len());
+            next += 1;
             if let Some(parameter) = parameter.filter(|_| is_quoted) {
                 let written = self.expander.arguments[first + parameter as usize].written.clone();
                 let text = quoted(&self.tokens[written], &self.names);
@@ -268,9 +274,11 @@ impl Preprocessor<'_> {
                     first.flags.set(TokenFlags::SPACED, token.flags.contains(TokenFlags::SPACED));
                 }
             } else {
-                let span = base
-                    .map_or(call.span, |base| Span::new(moved(token.span.start, base), moved(token.span.end, base)));
-                self.expander.pending.push(Token { span, ..token });
+                // The plain tokens that follow go in one step.
+                let is_plain = |part: &&Part| part.parameter.is_none() && !part.pastes_right;
+                let more = if pastes_left || pastes_right { 0 } else { parts[1..].iter().take_while(is_plain).count() };
+                self.expander.pending.extend(parts[..=more].iter().map(|part| placed(part.token)));
+                next += more;
             }
             if !pastes_left {
                 operands = at;

@@ -9,6 +9,7 @@ use seedance_graph::set::{Replaced, Setting};
 use seedance_preprocess::{Define, Preprocessed};
 
 use crate::include::{Callback, Search};
+use crate::phases::Phase;
 use crate::pipeline::{Checked, Remarks, Session, Stages};
 use crate::{
     Diagnostic, Error, GlslVersion, Include, Listing, Optimization, Shader, Source, SpirvVersion, Validation,
@@ -36,6 +37,7 @@ pub struct Compiler {
     pub(crate) validation: Validation,
     pub(crate) verdicts: Option<Arc<crate::project::Verdicts>>,
     pub(crate) warnings: Warnings,
+    pub(crate) observer: Option<fn(Phase)>,
 }
 
 /// # Compiling
@@ -50,9 +52,13 @@ impl Compiler {
         let ((module, binary), remarks) = Session::run(self, source, |session| {
             session.front(|session, mut unit| {
                 session.lower_lighting(&mut unit.module)?;
+                self.finish(Phase::Lighting);
                 self.optimize(&mut unit.module);
+                self.finish(Phase::Optimize);
                 let words = session.emit(&unit.module, unit.dialect)?;
+                self.finish(Phase::Emit);
                 let binary = session.validate(&unit.module, words)?;
+                self.finish(Phase::Validate);
                 Some((unit.module, binary))
             })
         })?;

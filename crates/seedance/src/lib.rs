@@ -42,6 +42,8 @@ mod explain;
 pub mod graph;
 mod include;
 mod options;
+#[doc(hidden)]
+pub mod phases;
 mod pipeline;
 pub mod project;
 mod reflect;
@@ -49,6 +51,12 @@ mod shader;
 mod source;
 mod stage;
 pub mod stats;
+
+/// Threads with room for the compiler's recursion. Internal to Seedance.
+#[doc(hidden)]
+pub mod threads {
+    pub use crate::pipeline::stack::{on_worker, spawn};
+}
 
 /// The types that a [`Reflection`] is made of.
 pub use seedance_blob as blob;

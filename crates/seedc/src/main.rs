@@ -15,6 +15,10 @@ use std::process::ExitCode;
 use crate::cli::{Cli, Request};
 use crate::console::{Console, Outcome};
 
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // Build scripts expect 0 or 1, so not even a panic, which has printed its own message, may give another status.
     match std::panic::catch_unwind(run) {

@@ -3,11 +3,11 @@
 //! A file is written beside its destination under another name, and then renamed. A symbolic link is followed and
 //! stays a link. What cannot be replaced, such as a device or a pipe, is written to directly.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::console::{Failure, Outcome};
 
@@ -34,13 +34,13 @@ pub(crate) fn print(bytes: &[u8]) -> Outcome {
 pub(crate) struct Writer<'a> {
     inputs: Vec<&'a Path>,
     /// Looked up only once some output turns out to exist already.
-    input_identities: OnceCell<HashSet<Identity>>,
+    input_identities: OnceLock<HashSet<Identity>>,
     process: u32,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(inputs: impl Iterator<Item = &'a Path>) -> Self {
-        Self { inputs: inputs.collect(), input_identities: OnceCell::new(), process: std::process::id() }
+        Self { inputs: inputs.collect(), input_identities: OnceLock::new(), process: std::process::id() }
     }
 
     /// Writes `files`, which were made from the inputs and `included`. None is replaced until all are ready.

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use clap::Args;
+use seedance::threads;
 
 use crate::console::{Console, Outcome};
 
@@ -18,22 +19,25 @@ pub(crate) struct Jobs {
 }
 
 impl Jobs {
-    /// Calls `work` for each item on some thread, and `finish` with each success on this one, in the order of `items`.
+    /// Calls `work` for each item on some thread, and `finish` with each success on one of them, in the order of `items`.
     /// A failure is reported in its turn and does not stop the rest.
     pub(crate) fn run<T: Sync, R: Send>(
         self,
         console: Console,
         items: &[T],
         work: impl Fn(&T) -> Outcome<R> + Sync,
-        mut finish: impl FnMut(&T, R) -> Outcome,
+        mut finish: impl FnMut(&T, R) -> Outcome + Send,
     ) -> Outcome {
-        let mut outcome = Ok(());
-        in_order(self.threads(items.len()), items, work, |item, result| {
-            if let Err(failure) = console.finish(result.and_then(|product| finish(item, product))) {
-                outcome = Err(failure);
-            }
-        });
-        outcome
+        let mut run_all = || {
+            let mut outcome = Ok(());
+            in_order(self.threads(items.len()), items, &work, |item, result| {
+                if let Err(failure) = console.finish(result.and_then(|product| finish(item, product))) {
+                    outcome = Err(failure);
+                }
+            });
+            outcome
+        };
+        if items.len() > 1 { threads::on_worker(run_all) } else { run_all() }
     }
 
     fn threads(self, items: usize) -> usize {
@@ -59,7 +63,7 @@ fn in_order<T: Sync, R: Send>(threads: usize, items: &[T], work: impl Fn(&T) -> 
         let (sender, finished) = mpsc::channel();
         for sender in std::iter::repeat_n(sender, threads - 1) {
             let help = move || std::iter::from_fn(work_on_next).try_for_each(|done| sender.send(done)).is_ok();
-            if thread::Builder::new().spawn_scoped(scope, help).is_err() {
+            if threads::spawn(scope, help).is_err() {
                 break;
             }
         }

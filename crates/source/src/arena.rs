@@ -38,7 +38,7 @@ macro_rules! handle {
     )+};
 }
 
-/// An append-only vector indexed by `H`.
+/// A vector indexed by `H`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arena<H, T> {
     items: Vec<T>,
@@ -68,6 +68,15 @@ impl<H: Handle, T> Arena<H, T> {
 
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
+    }
+
+    /// Takes back the newest items, whose handles nobody may still hold.
+    pub fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
     }
 
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + ExactSizeIterator + use<H, T> {
@@ -237,6 +246,19 @@ impl<T> Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
+    /// Like [`add`](Self::add), and quicker for a list that is usually too short to be worth a call of `memcpy`.
+    #[inline]
+    pub fn add_few(&mut self, items: &[T]) -> List<T> {
+        let start = self.items.len() as u32;
+        match *items {
+            [] => {}
+            [only] => self.items.push(only),
+            [first, second] => self.items.extend_from_slice(&[first, second]),
+            _ => self.items.extend_from_slice(items),
+        }
+        List { start, len: items.len() as u32, item: PhantomData }
+    }
+
     /// `first` followed by `second`. Nothing is copied if they are neighbours.
     pub fn joined(&mut self, first: List<T>, second: List<T>) -> List<T> {
         let len = first.len + second.len;

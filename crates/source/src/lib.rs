@@ -17,7 +17,7 @@ pub use arena::{Arena, Handle, List, Pool, SideTable};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Label, MAX_ERRORS, Severity};
 pub use file::SourceFile;
 pub use map::{FileId, Line, LineDirective, Location, MAX_SOURCE_BYTES, SourceMap, SourceTooLarge};
-pub use names::{Name, Names};
+pub use names::{Name, Names, mix};
 pub use render::Style;
 pub use report::{Report, ReportFix, ReportLabel};
 pub use span::{Pos, Span};

@@ -2,11 +2,13 @@
 //!
 //! Lists that can nest grow on one stack for each kind of item, and move to the tree's pools when they are complete.
 
+use std::collections::VecDeque;
+
 use seedance_source::{Arena, Handle, List, Name, Pool, Pos, Span};
 
-use super::lexeme::{At, Lexeme, Terminal, Words};
-use crate::TokenKind;
+use super::lexeme::{At, Terminal, Words};
 use crate::ast::*;
+use crate::{Token, TokenKind};
 
 seedance_source::handle! {
     /// A declaration that is still being read.
@@ -16,6 +18,13 @@ seedance_source::handle! {
 /// The height that one of the builder's stacks had when a list began.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mark(pub(super) u32);
+
+#[derive(Clone, Copy)]
+pub(super) struct Checkpoint {
+    nodes: usize,
+    exprs: usize,
+    pending: usize,
+}
 
 /// An expression stood where the type of a declaration would.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +39,8 @@ enum Infix {
 }
 
 pub(crate) struct Builder<'a> {
-    lexemes: &'a [Lexeme],
+    tokens: &'a [Token],
+    pub(super) terminals: &'a [Terminal],
     words: &'a Words,
     pub(super) tree: Tree,
     pub(super) empty_items: Vec<Span>,
@@ -38,6 +48,9 @@ pub(crate) struct Builder<'a> {
     pub(super) drafts: Arena<Draft, (Pos, Variables)>,
     pub(super) members: Vec<Variables>,
     pub(super) last_parenthesized: Option<ExprId>,
+    pub(super) read_ahead: VecDeque<ExprId>,
+    /// How many tokens the latest block had.
+    pub(super) block_tokens: u32,
     exprs: Vec<ExprId>,
     stmts: Vec<StmtId>,
     /// Left operands, with their operators.
@@ -45,8 +58,8 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(lexemes: &'a [Lexeme], words: &'a Words) -> Self {
-        let len = lexemes.len();
+    pub(super) fn new(tokens: &'a [Token], terminals: &'a [Terminal], words: &'a Words) -> Self {
+        let len = tokens.len();
         let tree = Tree {
             exprs: Arena::with_capacity(len * 2 / 3),
             stmts: Arena::with_capacity(len / 8),
@@ -55,16 +68,20 @@ impl<'a> Builder<'a> {
             stmt_lists: Pool::with_capacity(len / 8),
             declarators: Pool::with_capacity(len / 12),
             qualifiers: Pool::with_capacity(32),
+            distinct_numbers: words.distinct_numbers,
             ..Tree::default()
         };
         Self {
-            lexemes,
+            tokens,
+            terminals,
             words,
             tree,
             empty_items: Vec::new(),
             drafts: Arena::with_capacity(len / 8),
             members: Vec::new(),
             last_parenthesized: None,
+            read_ahead: VecDeque::with_capacity(len / 8),
+            block_tokens: 0,
             exprs: Vec::with_capacity(16),
             stmts: Vec::with_capacity(32),
             pending: Vec::with_capacity(16),
@@ -72,18 +89,39 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub(super) fn lexeme(&self, at: At) -> &'a Lexeme {
-        &self.lexemes[at.0 as usize]
+    pub(super) fn token(&self, at: At) -> &'a Token {
+        &self.tokens[at.0 as usize]
+    }
+
+    #[inline]
+    pub(super) fn terminal(&self, at: At) -> Terminal {
+        self.terminals[at.0 as usize]
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { nodes: self.tree.exprs.len(), exprs: self.exprs.len(), pending: self.pending.len() }
+    }
+
+    /// Forgets the expressions that were begun since `checkpoint`.
+    pub(super) fn rewind(&mut self, checkpoint: Checkpoint) {
+        self.tree.exprs.truncate(checkpoint.nodes);
+        self.exprs.truncate(checkpoint.exprs);
+        self.pending.truncate(checkpoint.pending);
+        self.last_parenthesized = None;
+    }
+
+    pub(super) fn read_expression(&mut self, _: At) -> ExprId {
+        self.read_ahead.pop_front().expect("there is one for each terminal")
     }
 
     #[inline]
     pub(super) fn span(&self, at: At) -> Span {
-        self.lexeme(at).token.span
+        self.token(at).span
     }
 
     #[inline]
     pub(super) fn ident(&self, at: At) -> Ident {
-        let token = self.lexeme(at).token;
+        let token = self.token(at);
         Ident { name: token.name.unwrap_or(Name::from_index(0)), span: token.span }
     }
 
@@ -98,8 +136,9 @@ impl<'a> Builder<'a> {
         self.expr(ExprKind::Name(name), span)
     }
 
+    #[inline]
     pub(super) fn literal(&mut self, at: At) -> ExprId {
-        let literal = match self.lexeme(at).terminal {
+        let literal = match self.terminal(at) {
             Terminal::Bool(value) => Some(Literal::Bool(value)),
             Terminal::Number => self.words.literals[self.ident(at).name],
             _ => None,
@@ -133,13 +172,12 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn post_step(&mut self, operand: ExprId, op: At) -> ExprId {
-        let step =
-            if self.lexeme(op).token.kind == TokenKind::PlusPlus { Step::PostIncrement } else { Step::PostDecrement };
+        let step = if self.token(op).kind == TokenKind::PlusPlus { Step::PostIncrement } else { Step::PostDecrement };
         self.postfix(operand, ExprKind::Step(step, operand), op)
     }
 
     pub(super) fn prefix(&mut self, op: At, operand: ExprId) -> ExprId {
-        let kind = match self.lexeme(op).token.kind {
+        let kind = match self.token(op).kind {
             TokenKind::PlusPlus => ExprKind::Step(Step::PreIncrement, operand),
             TokenKind::MinusMinus => ExprKind::Step(Step::PreDecrement, operand),
             TokenKind::Plus => ExprKind::Unary(UnaryOp::Plus, operand),
@@ -163,9 +201,13 @@ impl<'a> Builder<'a> {
         self.expr(ExprKind::Braces(List::EMPTY), self.span(open).to(self.span(close)))
     }
 
+    pub(super) fn start_exprs(&self) -> Mark {
+        Mark(self.exprs.len() as u32)
+    }
+
     #[inline]
     pub(super) fn first_expr(&mut self, expr: ExprId) -> Mark {
-        self.push_expr(Mark(self.exprs.len() as u32), expr)
+        self.push_expr(self.start_exprs(), expr)
     }
 
     #[inline]
@@ -183,7 +225,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn push_infix(&mut self, chain: Mark, left: ExprId, op: At) -> Mark {
-        let kind = self.lexeme(op).token.kind;
+        let kind = self.token(op).kind;
         let entry = match kind.binary_op() {
             Some(op) => (self.fold(chain, left, op.precedence()), Infix::Binary(op)),
             None => (self.fold(chain, left, 1), Infix::Assign(kind.assignment_op())),
@@ -198,8 +240,9 @@ impl<'a> Builder<'a> {
         chain
     }
 
+    #[inline]
     pub(super) fn finish_chain(&mut self, chain: Mark, last: ExprId) -> ExprId {
-        self.fold(chain, last, 0)
+        if self.pending.len() == chain.0 as usize { last } else { self.fold(chain, last, 0) }
     }
 
     /// The shunting-yard step: applies the pending operators of at least `precedence` to `right`. Assignments and
@@ -268,6 +311,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn finish_block(&mut self, (open, list): (At, Mark), close: At) -> StmtId {
         let stmts = self.tree.stmt_lists.add(self.stmts.drain(list.0 as usize..));
+        self.block_tokens = close.0 - open.0;
         self.stmt(open, StmtKind::Block(stmts), close)
     }
 }

@@ -110,7 +110,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn push_keyword(&mut self, draft: Draft, at: At) -> Draft {
-        let kind = match self.lexeme(at).terminal {
+        let kind = match self.terminal(at) {
             Terminal::Qualifier(keyword) => QualifierKind::Keyword(keyword),
             _ => QualifierKind::Precision(self.precision_at(at)),
         };
@@ -118,7 +118,7 @@ impl Builder<'_> {
     }
 
     fn precision_at(&self, at: At) -> Precision {
-        let Terminal::PrecisionQualifier(precision) = self.lexeme(at).terminal else {
+        let Terminal::PrecisionQualifier(precision) = self.terminal(at) else {
             unreachable!("the grammar matched a precision qualifier")
         };
         precision
@@ -131,7 +131,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn push_spirv(&mut self, draft: Draft, word: At, arguments: Mark, end: At) -> Draft {
-        let Terminal::SpirvQualifier(qualifier) = self.lexeme(word).terminal else {
+        let Terminal::SpirvQualifier(qualifier) = self.terminal(word) else {
             unreachable!("the grammar matched a `spirv_` qualifier")
         };
         let kind = QualifierKind::Spirv(qualifier, self.finish_exprs(arguments));
@@ -263,12 +263,13 @@ impl Builder<'_> {
 
     pub(super) fn function(&mut self, draft: Draft, name: At, params: List<Param>, end: At) -> DeclId {
         let Variables { qualifiers, ty: result, .. } = self.drafts[draft].1;
-        let function = Function { qualifiers, result, name: self.ident(name), params, body: None };
+        let function = Function { qualifiers, result, name: self.ident(name), params, body: None, body_tokens: 0 };
         self.decl(draft, DeclKind::Function(function), self.span(end))
     }
 
     pub(super) fn define(&mut self, prototype: DeclId, body: StmtId) -> DeclId {
         if let Decl { kind: DeclKind::Function(function), span } = &mut self.tree.decls[prototype] {
+            function.body_tokens = self.block_tokens;
             (function.body, *span) = (Some(body), span.to(self.tree.stmts[body].span));
         }
         prototype

@@ -57,6 +57,8 @@ pub(crate) enum Terminal {
     Struct,
     Switch,
     While,
+    /// Stands for an expression that has been read ahead.
+    ReadExpression,
     /// Stands for an expression that has been reported.
     BadExpression,
     /// Stands for a statement, member or declaration that has been reported.
@@ -67,13 +69,14 @@ pub(crate) enum Terminal {
     Invalid,
 }
 
+/// What recovery edits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lexeme {
     pub(crate) terminal: Terminal,
     pub(crate) token: Token,
 }
 
-/// The index of a [`Lexeme`].
+/// The index of a token.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct At(pub(crate) u32);
 
@@ -85,6 +88,7 @@ pub(crate) struct Input(pub(crate) Terminal, pub(crate) At);
 pub(crate) struct Words {
     terminals: SideTable<Name, Option<Terminal>>,
     pub(crate) literals: SideTable<Name, Option<Literal>>,
+    pub(crate) distinct_numbers: usize,
 }
 
 pub(crate) fn classify(
@@ -92,9 +96,13 @@ pub(crate) fn classify(
     dialect: &Dialect,
     names: &Names,
     diagnostics: &mut Diagnostics,
-) -> (Vec<Lexeme>, Words) {
-    let mut words = Words { terminals: SideTable::with_len(names.len()), literals: SideTable::with_len(names.len()) };
-    let lexemes = tokens.iter().enumerate().map(|(position, &token)| {
+) -> (Vec<Terminal>, Words) {
+    let mut words = Words {
+        terminals: SideTable::with_len(names.len()),
+        literals: SideTable::with_len(names.len()),
+        distinct_numbers: 0,
+    };
+    let terminals = tokens.iter().enumerate().map(|(position, &token)| {
         let terminal = match token.name {
             None => punctuator(token.kind),
             Some(name) => {
@@ -104,9 +112,9 @@ pub(crate) fn classify(
         // `nonuniformEXT(…)` is a call.
         let is_called = || tokens.get(position + 1).is_some_and(|next| next.kind == TokenKind::LeftParen);
         let is_name = matches!(terminal, Terminal::Qualifier(QualifierKeyword::NonUniform)) && is_called();
-        Lexeme { terminal: if is_name { Terminal::Name } else { terminal }, token }
+        if is_name { Terminal::Name } else { terminal }
     });
-    (lexemes.collect(), words)
+    (terminals.collect(), words)
 }
 
 impl Words {
@@ -125,6 +133,7 @@ impl Words {
             TokenKind::Number => match parse_number(text, token.span, dialect) {
                 Ok(literal) => {
                     self.literals[name] = Some(literal);
+                    self.distinct_numbers += 1;
                     Terminal::Number
                 }
                 Err(error) => {

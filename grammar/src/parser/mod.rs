@@ -14,6 +14,7 @@ mod lexeme;
 mod messages;
 mod nesting;
 mod recovery;
+mod shortcut;
 #[cfg(test)]
 mod tests;
 
@@ -30,12 +31,14 @@ pub use nesting::{MAX_CONTROL_DEPTH, MAX_NESTING};
 
 /// Parses preprocessed tokens. What is wrong is reported, and becomes `Error` nodes.
 pub fn parse(tokens: &[Token], dialect: &Dialect, names: &Names, diagnostics: &mut Diagnostics) -> Tree {
-    let (mut lexemes, words) = lexeme::classify(tokens, dialect, names, diagnostics);
-    angles::mark(&mut lexemes, dialect, names);
-    let result = nesting::bracket_depth(&lexemes).and_then(|brackets| {
-        let built = run(&lexemes, &words).or_else(|_| {
-            let skipped_names = recovery::repair(&mut lexemes, &words, dialect, names, diagnostics);
-            run(&lexemes, &words).map(|(tree, empty_items)| (Tree { skipped_names, ..tree }, empty_items))
+    let (mut terminals, words) = lexeme::classify(tokens, dialect, names, diagnostics);
+    angles::mark(tokens, &mut terminals, dialect, names);
+    let result = nesting::bracket_depth(tokens).and_then(|brackets| {
+        let built = run(tokens, &terminals, &words).or_else(|failure| {
+            let lexemes = terminals.iter().zip(tokens).map(|(&terminal, &token)| Lexeme { terminal, token });
+            let mut lexemes = lexemes.collect();
+            let skipped_names = recovery::repair(&mut lexemes, failure, &words, dialect, names, diagnostics);
+            run_lexemes(&lexemes, &words).map(|(tree, empty_items)| (Tree { skipped_names, ..tree }, empty_items))
         });
         let Ok((tree, empty_items)) = built else { return Ok(abandon(tokens)) };
         if !dialect.is_opengl_style() && dialect.version < 460 && !diagnostics.has_errors() {
@@ -61,17 +64,29 @@ struct Failure {
 }
 
 /// The tree, and the spans of the `;`s that declare nothing.
-fn run(lexemes: &[Lexeme], words: &Words) -> Result<(Tree, Vec<Span>), Failure> {
-    let mut builder = Builder::new(lexemes, words);
-    let mut input =
-        lexemes.iter().enumerate().map(|(index, lexeme)| ((), Input(lexeme.terminal, At(index as u32)), ()));
-    match generated::UnitParser::new().parse(&mut builder, input.by_ref()) {
+type Built = (Tree, Vec<Span>);
+
+fn run(tokens: &[Token], terminals: &[Terminal], words: &Words) -> Result<Built, Failure> {
+    let mut builder = Builder::new(tokens, terminals, words);
+    let input = shortcut::input(&mut builder);
+    run_on(builder, input)
+}
+
+fn run_lexemes(lexemes: &[Lexeme], words: &Words) -> Result<Built, Failure> {
+    let (tokens, terminals): (Vec<_>, Vec<_>) = lexemes.iter().map(|lexeme| (lexeme.token, lexeme.terminal)).unzip();
+    run(&tokens, &terminals, words)
+}
+
+fn run_on(mut builder: Builder<'_>, input: Vec<Input>) -> Result<Built, Failure> {
+    let mut rest = input.iter().map(|&input| ((), input, ()));
+    match generated::UnitParser::new().parse(&mut builder, rest.by_ref()) {
         Ok(()) => Ok((builder.tree, builder.empty_items)),
-        Err(ParseError::UnrecognizedEof { expected, .. }) => Err(Failure { at: lexemes.len(), expected }),
+        Err(ParseError::UnrecognizedEof { expected, .. }) => Err(Failure { at: builder.terminals.len(), expected }),
         Err(error) => {
             let expected =
                 if let ParseError::UnrecognizedToken { expected, .. } = error { expected } else { Vec::new() };
-            Err(Failure { at: lexemes.len() - input.len() - 1, expected })
+            let Input(_, At(at)) = input[input.len() - rest.len() - 1];
+            Err(Failure { at: at as usize, expected })
         }
     }
 }

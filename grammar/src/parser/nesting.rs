@@ -4,9 +4,9 @@
 
 use seedance_source::{Diagnostic, Handle, Span};
 
-use super::lexeme::{Lexeme, Terminal};
 use crate::ast::*;
 use crate::codes::TOO_DEEP;
+use crate::{Token, TokenKind};
 
 /// The limit for brackets, blocks, array dimensions, macro calls and chains of operators.
 pub const MAX_NESTING: u32 = 256;
@@ -35,19 +35,20 @@ fn within(depth: u32, limit: u32, what: &'static str, span: Span) -> Result<u32,
 }
 
 /// The greatest depth of braces.
-pub(super) fn bracket_depth(lexemes: &[Lexeme]) -> Result<u32, TooDeep> {
-    let (mut brackets, mut braces, mut deepest) = (0, 0, 0);
-    for Lexeme { terminal, token } in lexemes {
-        match terminal {
-            Terminal::LeftParen | Terminal::LeftBracket => {
-                brackets = within(brackets + 1, MAX_NESTING, "brackets", token.span)?
-            }
-            Terminal::RightParen | Terminal::RightBracket => brackets = brackets.saturating_sub(1),
-            Terminal::LeftBrace => {
+pub(super) fn bracket_depth(tokens: &[Token]) -> Result<u32, TooDeep> {
+    let (mut brackets, mut braces, mut deepest) = (0u32, 0, 0);
+    for token in tokens {
+        // Which token comes next is hard to predict, so this counts without branching.
+        brackets += u32::from(matches!(token.kind, TokenKind::LeftParen | TokenKind::LeftBracket));
+        brackets =
+            brackets.saturating_sub(matches!(token.kind, TokenKind::RightParen | TokenKind::RightBracket).into());
+        within(brackets, MAX_NESTING, "brackets", token.span)?;
+        match token.kind {
+            TokenKind::LeftBrace => {
                 braces = within(braces + 1, MAX_NESTING, "braces", token.span)?;
                 deepest = deepest.max(braces);
             }
-            Terminal::RightBrace => braces = braces.saturating_sub(1),
+            TokenKind::RightBrace => braces = braces.saturating_sub(1),
             _ => {}
         }
     }

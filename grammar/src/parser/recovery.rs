@@ -12,7 +12,7 @@ use seedance_source::{Diagnostic, Diagnostics, Name, Names};
 use super::context::Context;
 use super::lexeme::{Lexeme, Terminal as T, Words};
 use super::messages::Messages;
-use super::{Failure, run};
+use super::{Failure, run_lexemes};
 use crate::codes::NEWER_SYNTAX;
 use crate::keyword::{Keyword, requirement};
 use crate::{Dialect, Token, TokenKind};
@@ -27,6 +27,7 @@ const SPARE_WORK: usize = 8_000_000;
 #[cold]
 pub(super) fn repair(
     lexemes: &mut Vec<Lexeme>,
+    first: Failure,
     words: &Words,
     dialect: &Dialect,
     names: &Names,
@@ -34,8 +35,8 @@ pub(super) fn repair(
 ) -> Vec<Name> {
     let (mut skipped, mut misread) = (Vec::new(), Vec::new());
     let (work, budget) = (Cell::new(0), SPARE_WORK + 4 * lexemes.len());
-    let (mut start, mut reported_end) = (0, false);
-    while let Err(Failure { at, expected }) = run(&lexemes[start..], words) {
+    let (mut start, mut reported_end, mut first) = (0, false, Some(first));
+    while let Some(Failure { at, expected }) = first.take().or_else(|| run_lexemes(&lexemes[start..], words).err()) {
         work.set(work.get() + at + lexemes.len() / 8 + 1000);
         let context = Context::new(lexemes, start, start + at);
         let messages = Messages { context: &context, names };
@@ -119,7 +120,10 @@ impl Site<'_> {
         let end = (goal + LOOKAHEAD).min(lexemes.len());
         let trial = [lexemes.get(start..edit.range.start)?, &edit.lexemes, &lexemes[edit.range.end..end]].concat();
         self.work.set(self.work.get() + trial.len());
-        run(&trial, self.words).err().is_none_or(|failure| failure.at >= trial.len() - (end - goal)).then_some(edit)
+        run_lexemes(&trial, self.words)
+            .err()
+            .is_none_or(|failure| failure.at >= trial.len() - (end - goal))
+            .then_some(edit)
     }
 
     fn inserting(&self, index: usize, terminals: &[T], goal: usize) -> Option<Edit> {

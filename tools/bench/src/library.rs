@@ -1,4 +1,4 @@
-//! The library beside naga, from text in memory to SPIR-V words. Neither side validates while it is timed.
+//! The library beside naga, from text in memory to SPIR-V words. naga runs its own validator; spirv-val runs on neither side.
 
 use std::hint::black_box;
 use std::num::NonZero;
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use seedance::{Compiler, Source, Stage, Validation};
 
+use crate::table::Row;
 use crate::{Result, timing};
 
 struct Case {
@@ -27,20 +28,18 @@ impl Case {
         Some(Self { source: Source::text(path, text.clone()), text, stage })
     }
 
-    /// naga's back end needs the analysis that its validator makes, even when that checks nothing.
-    fn with_naga(&self, checks: ValidationFlags) -> Option<Vec<u32>> {
+    fn with_naga(&self) -> Option<Vec<u32>> {
         let module = naga::front::glsl::Frontend::default().parse(&self.stage.into(), &self.text).ok()?;
-        let analysis = Validator::new(checks, Capabilities::all()).validate(&module).ok()?;
+        let analysis = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).ok()?;
         naga::back::spv::write_vec(&module, &analysis, &Default::default(), None).ok()
     }
 
     fn suits_naga(&self) -> bool {
-        std::panic::catch_unwind(|| self.with_naga(ValidationFlags::all())).is_ok_and(|words| words.is_some())
+        std::panic::catch_unwind(|| self.with_naga()).is_ok_and(|words| words.is_some())
     }
 }
 
-pub(crate) fn measure(files: &[PathBuf], runs: NonZero<usize>) -> Result {
-    println!("\nthe libraries, in memory, not validating");
+pub(crate) fn measure(files: &[PathBuf], runs: NonZero<usize>) -> Result<Row> {
     let compiler = Compiler::new().validation(Validation::Off);
     let mut cases: Vec<_> = files.iter().filter_map(|file| Case::read(file)).filter(Case::suits_naga).collect();
     let by_naga = cases.len();
@@ -53,7 +52,7 @@ pub(crate) fn measure(files: &[PathBuf], runs: NonZero<usize>) -> Result {
         timing::time(|| if cases.iter().all(compiles) { Ok(()) } else { Err("a shader stopped compiling".into()) })
     };
     let seedance = || time_all(&|case| black_box(compiler.compile(&case.source)).is_ok());
-    let naga = || time_all(&|case| black_box(case.with_naga(ValidationFlags::empty())).is_some());
-    timing::print(["seedance", "naga"], timing::medians(runs, [&seedance, &naga])?, cases.len());
-    Ok(())
+    let naga = || time_all(&|case| black_box(case.with_naga()).is_some());
+    let times = timing::medians(runs, [&seedance, &naga])?;
+    Ok(Row { work: "the library, in memory".into(), rival: "naga", times, peak_bytes: None })
 }

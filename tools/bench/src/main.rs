@@ -7,29 +7,41 @@
 
 mod commands;
 mod editor;
+mod growth;
 #[cfg(feature = "naga")]
 mod library;
+mod phases;
+mod table;
 mod timing;
+mod usage;
 mod variants;
 
 use std::ffi::OsString;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use seedance_bench::{Result, corpus};
 
 use crate::commands::{Contest, Tool};
+use crate::table::{Row, Table};
 
 /// Times seedc beside glslc, and the library beside naga, on the shaders that both sides compile.
 #[derive(Parser)]
 struct Args {
-    /// Searched, with its subfolders, for files whose extension is a stage
-    folder: PathBuf,
-    /// What to measure [default: all but `variants` and `editor`]
+    /// Each is searched, with its subfolders, for files whose extension is a stage
+    #[arg(default_value = ".")]
+    folders: Vec<PathBuf>,
+    /// What to measure [default: all before `variants`]
     #[arg(long, value_delimiter = ',')]
     measure: Vec<Measurement>,
+    /// Only time this shell command, which runs in an empty folder and calls "$GLSLC"
+    #[arg(long, value_name = "COMMAND", conflicts_with = "measure")]
+    script: Option<String>,
+    /// Draw the table as an SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Take only files with these extensions
     #[arg(long, value_delimiter = ',')]
     extension: Vec<String>,
@@ -52,21 +64,27 @@ struct Args {
     flags: Vec<OsString>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
 enum Measurement {
     /// A process for each file; seedc validates
     Process,
-    /// All files in one process on one thread; seedc does not validate
+    /// All files in one process on one thread, with and without validation
     Batch,
-    /// The same with -O, and the sizes of the outputs
+    /// The same with -O
     Optimized,
+    /// seedc on two threads and on one
+    Threads,
     /// The library and naga in this process, from text in memory to words
     #[cfg(feature = "naga")]
     Library,
-    /// `seedc build` on the manifest in FOLDER, which is examples/material, and glslc on the same with #if
+    /// The library's time by phase
+    Phases,
+    /// `seedc build` on the manifest in the folder, which is examples/material, and glslc on the same with #if
     Variants,
-    /// From an edit to its diagnostics in `seedc lsp`, beside one run of glslc. FOLDER is not read
+    /// From an edit to its diagnostics in `seedc lsp`, beside one run of glslc, on a generated shader
     Editor,
+    /// seedc on generated shaders of 1, 10 and 100 times a usual size
+    Growth,
 }
 
 fn main() -> ExitCode {
@@ -80,35 +98,57 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result {
-    let files = corpus::sample(corpus::find(&args.folder, &args.extension)?, args.sample);
-    println!("{} shaders in {}", files.len(), args.folder.display());
     if cfg!(debug_assertions) {
         println!("this is not a release build, so the figures mean little");
     }
     let beside = std::env::current_exe()?.with_file_name(format!("seedc{}", std::env::consts::EXE_SUFFIX));
     let seedc = args.seedc.as_ref().unwrap_or(&beside);
     let contest = Contest {
-        seedc: Tool::seedc(seedc, &args.flags, &args.scratch)?,
-        glslc: Tool::glslc(&args.glslc, &args.flags, &args.scratch)?,
+        seedc: Tool::new(seedc, &args.flags, &args.scratch)?,
+        glslc: Tool::new(&args.glslc, &args.flags, &args.scratch)?,
         runs: args.runs,
     };
-    for measurement in if args.measure.is_empty() { Measurement::value_variants() } else { &args.measure } {
-        match measurement {
-            Measurement::Process => contest.process_each(&files)?,
-            Measurement::Batch => contest.one_process(&files, "-O0")?,
-            Measurement::Optimized => contest.one_process(&files, "-O")?,
-            #[cfg(feature = "naga")]
-            Measurement::Library => library::measure(&files, args.runs)?,
-            Measurement::Variants | Measurement::Editor if args.measure.is_empty() => {}
-            Measurement::Editor => editor::measure(seedc, &contest, &args.scratch)?,
-            Measurement::Variants => {
-                variants::Contest { seedc, glslc: &args.glslc, scratch: &args.scratch, runs: args.runs }
-                    .run(&args.folder)?;
+    let mut table = Table::default();
+    match &args.script {
+        Some(script) => table.0.push(contest.script(script)?),
+        None => {
+            for folder in &args.folders {
+                let name = folder.file_name().unwrap_or(folder.as_os_str()).display();
+                let rows = measure(args, &contest, seedc, folder)?;
+                table.0.extend(rows.into_iter().map(|row| Row { work: format!("{name}: {}", row.work), ..row }));
             }
         }
     }
-    if args.measure.is_empty() && !cfg!(feature = "naga") {
-        println!("\nthe library was not timed beside naga: build with the feature `naga` for that");
+    if !table.0.is_empty() {
+        print!("\n{table}");
     }
-    Ok(())
+    Ok(args.chart.iter().try_for_each(|file| std::fs::write(file, table.chart()))?)
+}
+
+/// Prints what is no comparison, and returns the rest.
+fn measure(args: &Args, contest: &Contest, seedc: &Path, folder: &Path) -> Result<Vec<Row>> {
+    let files = corpus::sample(corpus::find(folder, &args.extension)?, args.sample);
+    println!("{} shaders in {}", files.len(), folder.display());
+    let is_wanted = |it: &&Measurement| match args.measure[..] {
+        [] => **it < Measurement::Variants,
+        ref chosen => chosen.contains(it),
+    };
+    let mut rows = Vec::new();
+    for measurement in Measurement::value_variants().iter().filter(is_wanted) {
+        match measurement {
+            Measurement::Process => rows.push(contest.process_each(&files)?),
+            Measurement::Batch => rows.extend(contest.one_process(&files, "-O0")?),
+            Measurement::Optimized => rows.extend(contest.one_process(&files, "-O")?),
+            Measurement::Threads => rows.push(contest.two_threads(&files)?),
+            #[cfg(feature = "naga")]
+            Measurement::Library => rows.push(library::measure(&files, args.runs)?),
+            Measurement::Phases => phases::print(&files),
+            Measurement::Variants => {
+                variants::Contest { seedc, glslc: &args.glslc, scratch: &args.scratch, runs: args.runs }.run(folder)?;
+            }
+            Measurement::Editor => editor::measure(seedc, contest, &args.scratch)?,
+            Measurement::Growth => growth::print(seedc, &args.scratch, args.runs)?,
+        }
+    }
+    Ok(rows)
 }

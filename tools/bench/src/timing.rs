@@ -1,4 +1,4 @@
-//! Taking and printing times.
+//! Taking times.
 
 use std::num::NonZero;
 use std::time::{Duration, Instant};
@@ -11,24 +11,24 @@ pub(crate) fn time(work: impl FnOnce() -> Result) -> Result<Duration> {
     Ok(start.elapsed())
 }
 
-/// The median time of each of two sides. They take turns, so that a busy spell slows both.
 pub(crate) fn medians(runs: NonZero<usize>, sides: [&dyn Fn() -> Result<Duration>; 2]) -> Result<[Duration; 2]> {
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..runs.get() {
-        for (times, side) in times.iter_mut().zip(sides) {
-            times.push(side()?);
-        }
-    }
-    Ok(times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2]
-    }))
+    medians_by(runs, sides, |&time| time)
 }
 
-pub(crate) fn print(names: [&str; 2], times: [Duration; 2], files: usize) {
-    let seconds = times.map(|time| time.as_secs_f64());
-    for (name, seconds) in names.iter().zip(seconds) {
-        println!("  {name:<9}{seconds:>10.4} s{:>10.3} ms a file", seconds * 1e3 / files as f64);
+/// The median run of each side. They take turns, so that a busy spell slows all.
+pub(crate) fn medians_by<T, const N: usize>(
+    runs: NonZero<usize>,
+    sides: [&dyn Fn() -> Result<T>; N],
+    time_of: fn(&T) -> Duration,
+) -> Result<[T; N]> {
+    let mut results = [const { Vec::new() }; N];
+    for _ in 0..runs.get() {
+        for (results, side) in results.iter_mut().zip(sides) {
+            results.push(side()?);
+        }
     }
-    println!("  {} is {:.2} times as fast", names[0], seconds[1] / seconds[0]);
+    Ok(results.map(|mut results| {
+        results.sort_by_key(time_of);
+        results.swap_remove(results.len() / 2)
+    }))
 }

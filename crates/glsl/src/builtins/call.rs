@@ -25,7 +25,9 @@ impl Call<'_> {
     /// The arguments that are copied in.
     pub(crate) fn values(&self) -> Values {
         let copied = self.candidate.params.iter().zip(self.args).filter(|(param, _)| param.passing.copies_in());
-        copied.filter_map(|(_, arg)| arg.value).map(|value| value.value).collect()
+        let mut values = Values::new();
+        copied.filter_map(|(_, arg)| arg.value).for_each(|value| values.push(value.value));
+        values
     }
 
     pub(crate) fn value(&self, position: usize) -> Value {

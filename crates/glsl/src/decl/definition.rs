@@ -18,10 +18,11 @@ impl Checker<'_> {
         signature: Option<SignatureId>,
         params: impl Iterator<Item = (Option<Ident>, Checked<Param>)>,
         body: StmtId,
+        tokens: u32,
     ) {
         let results = signature.map(|id| self.functions[id].result_types().to_vec()).unwrap_or_default();
-        let outer =
-            std::mem::replace(&mut self.body, Body::new(Function::new(Some(name.name), results, name.span), signature));
+        let function = Function::with_capacity(Some(name.name), results, name.span, 12 + tokens as usize * 2 / 3);
+        let outer = std::mem::replace(&mut self.body, Body::new(function, signature));
         self.scoped(self.tree.stmts[body].span, |checker| {
             for (ident, param) in params {
                 let variable = param.and_then(|param| {

@@ -126,7 +126,7 @@ impl Checker<'_> {
             self.declare(name, Symbol::Functions);
         }
         if let Some(body) = function.body {
-            self.define(name, id.ok(), written.iter().map(|param| param.name).zip(params), body);
+            self.define(name, id.ok(), written.iter().map(|param| param.name).zip(params), body, function.body_tokens);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::overload::Overloads;
 use super::{Callee, Candidate, Operand, Passing, Place, Precision, Rvalue};
-use crate::checker::{Checked, Checker, check_all};
+use crate::checker::{Checked, Checker, check_all, check_few};
 use crate::codes;
 use crate::decl::SignatureId;
 use crate::scope::{NameKind, Symbol};
@@ -91,7 +91,8 @@ impl Checker<'_> {
             let is_read = self.some_overload_reads(overloads, position, args.len());
             self.argument(arg, is_read)
         });
-        let mut args: Arguments = check_all(evaluated)?;
+        let mut args = Arguments::new();
+        check_few(evaluated, &mut args)?;
         let candidate = self.resolve(overloads, &args, span)?;
         self.record_call(overloads.name, candidate.callee);
         self.adapt_arguments(&candidate, &mut args)?;

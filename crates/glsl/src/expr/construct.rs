@@ -8,13 +8,13 @@ use seedance_source::Span;
 use smallvec::SmallVec;
 
 use super::{Operand, Precision, Rvalue};
-use crate::checker::{Checked, Checker, check_all, counted};
+use crate::checker::{Checked, Checker, check_all, check_few, counted};
 use crate::codes;
 use crate::features::V120;
 use crate::scope::Symbol;
 use crate::types::MAX_ELEMENTS;
 
-type Rvalues = SmallVec<[Rvalue; 4]>;
+type Rvalues = SmallVec<[Rvalue; 16]>;
 
 impl Checker<'_> {
     /// The type that `id` spells, such as `vec3` or `S[2][]`, or `None` if it is not a type at all.
@@ -45,7 +45,8 @@ impl Checker<'_> {
         if let TypeKind::SampledImage(image) = self.module.types.kind(ty) {
             return self.combine_sampler(ty, image, args, span);
         }
-        let values: Rvalues = check_all(args.iter().map(|&arg| self.rvalue(arg)))?;
+        let mut values = Rvalues::new();
+        check_few(args.iter().map(|&arg| self.rvalue(arg)), &mut values)?;
         if values.is_empty() {
             return self.bad_constructor(ty, span, "it needs at least one argument".to_owned());
         }
@@ -209,6 +210,13 @@ fn greatest_precision(values: &[Rvalue]) -> Precision {
 /// Fills `target` with the components of `values` in order, keeping vectors whole where they fit.
 fn gather(builder: &mut Builder<'_>, target: Numeric, values: &[Rvalue]) -> Value {
     let (mut columns, mut pieces, mut filled) = (Values::new(), Values::new(), 0);
+    if values.iter().all(|value| value.ty == target.component().into()) {
+        for column in values.chunks(target.rows.into()) {
+            let parts = [0, 1, 2, 3].map(|row| column[(column.len() - 1).min(row)].value);
+            columns.push(join(builder, target.column(), &parts[..column.len()]));
+        }
+        return join(builder, target, &columns);
+    }
     for value in values {
         let shape = builder.numeric_of(value.value);
         for column in 0..shape.columns {

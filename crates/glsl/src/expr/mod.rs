@@ -51,8 +51,18 @@ impl Checker<'_> {
     }
 
     pub(crate) fn rvalue(&mut self, id: ExprId) -> Checked<Rvalue> {
-        let operand = self.operand(id)?;
-        self.read(operand, self.span_of(id))
+        let Expr { kind, span } = self.tree.exprs[id];
+        // These give data and no place, so they need no `Operand`, which is large.
+        match kind {
+            ExprKind::Literal(literal) => Ok(self.literal(literal)),
+            ExprKind::Unary(op, operand) => self.unary(op, operand, span),
+            ExprKind::Binary(..) => self.binary_chain(id),
+            _ => match &self.operand(id)? {
+                Operand::Place(place) => self.read_place(place, span),
+                &Operand::Value(value) => self.check_is_data(value.ty, span).map(|()| value),
+                Operand::Void => self.not_a_value(span),
+            },
+        }
     }
 
     pub(crate) fn span_of(&self, id: ExprId) -> Span {

@@ -170,7 +170,11 @@ impl Checker<'_> {
         if candidate.params.len() != args.len() {
             return None;
         }
-        candidate.params.iter().zip(args).map(|(&param, arg)| self.fit(param, arg.ty)).collect()
+        let mut fits = Fits::new();
+        for (&param, arg) in candidate.params.iter().zip(args) {
+            fits.push(self.fit(param, arg.ty)?);
+        }
+        Some(fits)
     }
 
     fn fit(&self, param: Parameter, arg: Type) -> Option<Fit> {

@@ -11,17 +11,17 @@ use crate::codes;
 use crate::decl::{Origin, VariableId};
 
 impl Checker<'_> {
+    #[inline]
     pub(crate) fn place_of(&mut self, id: VariableId) -> Place {
-        let variable = &self.variables[id];
+        let (variable, mut indices) = (&self.variables[id], Values::new());
+        if let Some(member) = variable.member {
+            indices.push(self.module.constants.i32(member as i32).into());
+        }
         Place {
             variable: Some(id),
             root: variable.root,
             space: variable.space,
-            indices: variable
-                .member
-                .map(|member| self.module.constants.i32(member as i32).into())
-                .into_iter()
-                .collect(),
+            indices,
             stored: variable.ty,
             swizzle: None,
             precision: variable.precision,
@@ -82,9 +82,10 @@ impl Checker<'_> {
     /// Refuses the types whose values cannot be copied.
     #[inline]
     pub(crate) fn check_is_data(&mut self, ty: Type, span: Span) -> Checked<()> {
-        if ty.as_numeric().is_some() {
-            return Ok(());
-        }
+        if ty.as_numeric().is_some() { Ok(()) } else { self.check_compound_is_data(ty, span) }
+    }
+
+    fn check_compound_is_data(&mut self, ty: Type, span: Span) -> Checked<()> {
         let types = &self.module.types;
         let reason = if matches!(types.kind(types.innermost(ty)), TypeKind::Ray(_)) {
             "it can only be passed to functions"
@@ -244,6 +245,7 @@ impl Checker<'_> {
     }
 
     /// An [`Rvalue`] for something that the builder made.
+    #[inline]
     pub(crate) fn typed(&self, value: Value, precision: Precision) -> Rvalue {
         let ty: Type = self.module.type_of(&self.body.function, value);
         Rvalue { value, ty, precision: precision.for_type(ty) }

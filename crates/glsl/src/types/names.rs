@@ -85,6 +85,7 @@ pub(crate) enum BuiltInType {
 impl BuiltInType {
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         let kind = match name {
+            _ if !may_name_a_type(name) => return None,
             "void" => return Some(Self::Void),
             "atomic_uint" => return Some(Self::AtomicCounter),
             _ if name.ends_with(['T', 'V']) && !name.ends_with(ATTACHMENT) => rays::from_name(name)?,
@@ -132,6 +133,17 @@ impl BuiltInType {
             Self::Type(kind) => matches!(kind, TypeKind::Sampler { .. }),
             Self::Void | Self::Sized(_) | Self::AtomicCounter => false,
         }
+    }
+}
+
+/// Quickly turns away most of the names that shaders declare.
+fn may_name_a_type(name: &str) -> bool {
+    match name.as_bytes() {
+        [.., b'T' | b'V'] | [.., b'_', b't'] => true,
+        [.., b'c' | b't' | b'x', b'2'..=b'4'] => true,
+        [.., b'1'..=b'3', b'D'] | [.., b'M', b'S'] | b"void" | b"bool" | b"double" | b"sampler" => true,
+        [.., b'n' | b'a' | b'c' | b'u', b't'] => true,
+        _ => ["Cube", "Buffer", "Array", "Shadow"].iter().any(|ending| name.ends_with(ending)),
     }
 }
 

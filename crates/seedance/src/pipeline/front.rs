@@ -9,6 +9,7 @@ use super::stack::Demand;
 use super::{Session, Unit};
 use crate::editor::{Depth, Survey};
 use crate::include::Resolver;
+use crate::phases::Phase;
 use crate::stage::{STAGES, StageForms};
 use crate::{Stage, codes, stage_named};
 
@@ -23,7 +24,9 @@ impl Session<'_> {
     /// Runs the whole front end and then `rest`, on a stack that is large enough for this shader.
     pub(crate) fn front<T: Send>(&mut self, rest: impl FnOnce(&mut Self, Unit) -> Option<T> + Send) -> Option<T> {
         let preprocessed = self.preprocess()?;
+        self.options.finish(Phase::Preprocess);
         let syntax = self.parse(preprocessed)?;
+        self.options.finish(Phase::Parse);
         let outcome = syntax.stack.run(|| self.lower(syntax).and_then(|unit| rest(self, unit)));
         outcome.unwrap_or_else(|error| self.fail(&codes::NO_THREAD, format!("cannot start a thread: {error}")))
     }
@@ -124,6 +127,7 @@ impl Session<'_> {
         let dialect = unit.dialect;
         let mut module = seedance_glsl::lower(&tree, unit, &self.options.language, &mut self.diagnostics)?;
         drop(tree);
+        self.options.finish(Phase::Check);
         debug_assert_eq!(ir::verify(&module), Ok(()));
         self.rename_entry_point(&mut module)?;
         if self.options.invert_y {
@@ -137,6 +141,7 @@ impl Session<'_> {
         } else {
             seedance_passes::prepare(&mut module);
         }
+        self.options.finish(Phase::Ssa);
         Some(Unit { module, dialect, stack })
     }
 

@@ -13,7 +13,7 @@
 mod back;
 mod front;
 mod middle;
-mod stack;
+pub(crate) mod stack;
 mod stages;
 
 use std::any::Any;

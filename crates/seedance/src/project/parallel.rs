@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
+use crate::threads;
+
 /// The results of `work`, in the order of `items`. This thread is one of the `threads`, so the work gets done even if no
 /// other can be started.
 pub(super) fn map<'a, T: Sync, R: Send>(threads: usize, items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
@@ -12,7 +14,7 @@ pub(super) fn map<'a, T: Sync, R: Send>(threads: usize, items: &'a [T], work: im
         Vec::from_iter(indices.map_while(|index| Some((index, work(items.get(index)?)))))
     };
     let mut results = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, share).ok();
+        let spawn = |_| threads::spawn(scope, share).ok();
         let helpers = Vec::from_iter((1..threads.min(items.len())).map_while(spawn));
         let mut results = share();
         results

@@ -71,8 +71,15 @@ impl Writer<'_> {
                 ConstantKind::Composite(parts) | ConstantKind::Derived { args: parts, .. } => parts,
                 _ => &[],
             };
-            match (done..parts.len()).find(|&index| self.constant_ids[parts[index]] == 0) {
-                Some(index) => path.extend([(constant, index + 1), (parts[index], 0)]),
+            let is_blocking = |&index: &usize| {
+                let part = parts[index];
+                if self.constant_ids[part] == 0 && matches!(constants.kind(part), ConstantKind::Scalar(_)) {
+                    self.constant_ids[part] = self.declare_constant(part);
+                }
+                self.constant_ids[part] == 0
+            };
+            match (done..parts.len()).find(is_blocking) {
+                Some(index) => path.extend_from_slice(&[(constant, index + 1), (parts[index], 0)]),
                 None => self.constant_ids[constant] = self.declare_constant(constant),
             }
         }

@@ -164,7 +164,7 @@ impl<'a> Writer<'a> {
             strings: Section::default(),
             debug: Section::roomy(),
             annotations: Section::roomy(),
-            declarations: Declarations::new(),
+            declarations: Declarations::new(module.constants.handles().len()),
             functions: Section::default(),
             variables: Section::default(),
             cursor: Cursor::default(),

@@ -48,7 +48,13 @@ impl Section {
 
     #[inline]
     pub(super) fn append(&mut self, words: &[u32]) {
-        self.0.extend_from_slice(words);
+        // Most lists are too short to be worth a call of `memcpy`.
+        match *words {
+            [] => {}
+            [only] => self.0.push(only),
+            [first, second] => self.0.extend_from_slice(&[first, second]),
+            _ => self.0.extend_from_slice(words),
+        }
     }
 
     pub(super) fn reserve(&mut self, words: usize) {
@@ -89,7 +95,7 @@ struct Interned {
     hash: u64,
     key: Key,
     /// Where its operands start.
-    operands: usize,
+    operands: u32,
     id: Id,
 }
 
@@ -101,8 +107,11 @@ struct Key {
 }
 
 impl Declarations {
-    pub(super) fn new() -> Self {
-        Self { section: Section::roomy(), interned: HashTable::with_capacity(28) }
+    pub(super) fn new(constants: usize) -> Self {
+        Self {
+            section: Section::with_capacity(256 + 4 * constants),
+            interned: HashTable::with_capacity(28 + constants / 2),
+        }
     }
 }
 
@@ -128,12 +137,12 @@ impl Writer<'_> {
         let key = Key { first_word: first_word(op, operands.len()), ty, variant };
         let hash = FxBuildHasher.hash_one((key, operands));
         let Declarations { section, interned } = &self.declarations;
-        let same = |other: &Interned| other.key == key && section[other.operands..].starts_with(operands);
+        let same = |other: &Interned| other.key == key && section[other.operands as usize..].starts_with(operands);
         if let Some(found) = interned.find(hash, same) {
             return (found.id, false);
         }
         let id = self.declare(op, ty, operands);
-        let entry = Interned { hash, key, operands: self.declarations.section.len() - operands.len(), id };
+        let entry = Interned { hash, key, operands: (self.declarations.section.len() - operands.len()) as u32, id };
         self.declarations.interned.insert_unique(hash, entry, |other| other.hash);
         (id, true)
     }

@@ -7,6 +7,8 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
         crate::codes::ALL,
         crate::project::codes::ALL,
         seedance_spirv::codes::ALL,
+        #[cfg(feature = "translate")]
+        seedance_translate::codes::ALL,
         seedance_preprocess::codes::ALL,
         seedance_grammar::codes::ALL,
         seedance_glsl::codes::ALL,

@@ -29,6 +29,7 @@
 //! - `assembly`, which is on by default, gives [`Shader::assembly`].
 //! - `bundled-validator` builds spirv-val into the crate, which needs a C++ compiler and takes minutes. See
 //!   [`Validation`].
+//! - `translate` gives `Compiler::translate`, which writes WGSL, MSL and HLSL by way of naga.
 
 #![warn(missing_docs)]
 
@@ -51,6 +52,8 @@ mod shader;
 mod source;
 mod stage;
 pub mod stats;
+#[cfg(feature = "translate")]
+pub mod translation;
 
 /// Threads with room for the compiler's recursion. Internal to Seedance.
 #[doc(hidden)]

@@ -10,4 +10,5 @@ mod matrices;
 mod operations;
 mod rays_and_meshes;
 mod runtime;
+mod translation;
 mod types;

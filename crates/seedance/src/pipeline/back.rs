@@ -1,4 +1,4 @@
-//! From the IR to validated SPIR-V.
+//! From the IR to validated SPIR-V, or to another language.
 
 use rustc_hash::FxHashMap;
 use seedance_grammar::Dialect;
@@ -27,6 +27,15 @@ impl Session<'_> {
         let language = Language { version: dialect.version.into(), es: dialect.is_es() };
         let words = spirv::emit(module, &EmitOptions { target: self.target(), debug, language });
         words.map_err(|error| self.diagnostics.report(error)).ok()
+    }
+
+    #[cfg(feature = "translate")]
+    pub(crate) fn translate(
+        &mut self,
+        module: &Module,
+        language: seedance_translate::Language,
+    ) -> Option<seedance_translate::Translation> {
+        seedance_translate::translate(module.clone(), language, &mut self.diagnostics)
     }
 
     pub(crate) fn validate(&mut self, module: &Module, words: Vec<u32>) -> Option<Binary> {

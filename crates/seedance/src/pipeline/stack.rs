@@ -65,6 +65,10 @@ pub(super) struct Demand {
 }
 
 impl Demand {
+    /// naga recurses too, in frames that are many times the size of ours.
+    #[cfg(feature = "translate")]
+    pub(super) const TRANSLATION: Self = Self { depth: u32::MAX, tokens: (96 << 20) / BYTES_PER_TOKEN };
+
     /// Enough for either shader.
     pub(super) fn max(self, other: Self) -> Self {
         Self { depth: self.depth.max(other.depth), tokens: self.tokens.max(other.tokens) }

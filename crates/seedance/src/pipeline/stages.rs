@@ -44,6 +44,12 @@ impl Checked {
         }
     }
 
+    #[cfg(feature = "translate")]
+    pub(crate) fn with_stack_for_translation(mut self) -> Self {
+        self.unit.stack = self.unit.stack.max(Demand::TRANSLATION);
+        self
+    }
+
     pub(crate) fn stage(&self) -> crate::Stage {
         crate::reflect::stage(self.unit.module.entry.stage)
     }

@@ -120,7 +120,7 @@ fn bad_command_lines_are_refused_and_write_nothing() {
         ("a.frag -std=451", "a version of GLSL"),
         ("a.frag -fentry-point=", "the entry point cannot be named"),
         ("a.frag --target-env=opengl", "only vulkan1.0 to vulkan1.4"),
-        ("a.frag --emit=wgsl", "WGSL output is not supported"),
+        ("a.frag --emit=wgsl -mfmt=c", "-mfmt applies only to a SPIR-V binary"),
         ("a.frag -fubo-binding-base 4", "`-fubo-binding-base` is not supported"),
         ("-x hlsl a.frag", "only glsl"),
         ("a.hlsl", ".hlsl input is not supported"),

@@ -11,6 +11,9 @@ fn outputs_have_the_names_that_glslc_gives_them() {
         ("-c in/a.vert in/b.frag.glsl in/c.txt", "a.vert.spv b.frag.spv c.spv in"),
         ("in/a.vert in/c.txt -S", "a.vert.spvasm c.spvasm in"),
         ("--emit=asm in/a.vert", "a.vert.spvasm in"),
+        ("--emit=wgsl in/a.vert in/c.txt", "a.vert.wgsl c.wgsl in"),
+        ("--emit=msl --link in/a.vert in/b.frag.glsl", "a.vert.metal b.frag.metal in"),
+        ("--emit=hlsl in/a.vert", "a.vert.hlsl in"),
         ("-o first -c in/a.vert -olast", "in last"),
     ] {
         let scratch = Scratch::new(&[("in/a.vert", EMPTY), ("in/b.frag.glsl", EMPTY), ("in/c.txt", PRAGMA)]);

@@ -93,3 +93,27 @@ fn stats_shows_the_difference_that_set_makes() {
     let json: Value = serde_json::from_str(&scratch.prints("stats a.frag --json --set MAPPED=0")).unwrap();
     assert_eq!([&json["stages"][0]["whole"]["lookups"], &json["without_set"][0]["whole"]["lookups"]], [0, 1]);
 }
+
+#[test]
+fn reflection_says_where_a_translation_has_its_resources() {
+    let text = "#version 450
+        layout(set = 1, binding = 2) uniform sampler2D image;
+        layout(location = 0) out vec4 color;
+        void main() { color = texture(image, gl_FragCoord.xy); }";
+    let scratch = Scratch::new(&[("a.frag", text)]);
+    let reflect = |line| serde_json::from_str::<serde_json::Value>(&scratch.prints(line)).unwrap();
+    let mut described = reflect("reflect a.frag --emit=wgsl");
+    let expected = serde_json::json!({ "language": "wgsl", "entry_point": "main", "overrides": [], "resources": [
+        { "name": "image", "kind": "texture", "set": 1, "binding": 2, "group": 1, "slot": 2 },
+        { "name": "image_sampler", "kind": "sampler", "set": 1, "binding": 2, "group": 1, "slot": 502 },
+    ] });
+    assert_eq!(described.as_object_mut().unwrap().remove("translation"), Some(expected));
+    assert_eq!(described, reflect("reflect a.frag"));
+    scratch.write("a.vert", EMPTY);
+    let linked = reflect("reflect --link a.frag a.vert --emit=msl");
+    assert_eq!(
+        [&linked[0]["translation"]["resources"][1]["slot"], &linked[1]["stage"]],
+        [&serde_json::json!(0), &serde_json::json!("vertex")]
+    );
+    assert!(scratch.prints("a.frag --emit=wgsl -o -").contains("@group(1) @binding(502)"));
+}

@@ -37,7 +37,7 @@ pub(crate) struct Args {
     /// Only preprocess, to standard output
     #[arg(short = 'E')]
     preprocess: bool,
-    /// What to write: spv, asm (as -S does), or ir (to standard output)
+    /// What to write: spv, asm (as -S does), ir (to standard output), wgsl, msl or hlsl
     #[arg(long, value_name = "KIND", hide_possible_values = true, conflicts_with_all = ["assembly", "preprocess"])]
     emit: Option<Emit>,
     /// SPIR-V as bin (binary), c (a C initializer) or num (a list of numbers)
@@ -89,7 +89,7 @@ impl Args {
             console.detail(|| describe(job, &product));
             Ok(())
         };
-        if self.link && matches!(kind, Kind::Spirv(_) | Kind::Assembly) {
+        if self.link && matches!(kind, Kind::Spirv(_) | Kind::Assembly | Kind::Translation(_)) {
             let products = Product::link(&compiler, &self.inputs.sources()?, kind)?;
             return jobs.iter().zip(products).try_for_each(|(job, product)| finish(job, product));
         }

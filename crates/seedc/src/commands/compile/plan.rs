@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use seedance::stage_named;
+use seedance::translation::Language;
 
 use super::product::WordFormat;
 use super::{Args, Emit};
@@ -16,9 +17,22 @@ use crate::output::{STANDARD_STREAM, is_standard_stream};
 pub(super) enum Kind {
     Spirv(WordFormat),
     Assembly,
+    Translation(Language),
     Ir,
     Preprocessed,
     Dependencies,
+}
+
+impl Kind {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Assembly => "spvasm",
+            Self::Translation(Language::Wgsl) => "wgsl",
+            Self::Translation(Language::Msl) => "metal",
+            Self::Translation(Language::Hlsl) => "hlsl",
+            _ => "spv",
+        }
+    }
 }
 
 pub(super) struct Job<'a> {
@@ -37,18 +51,16 @@ pub(super) struct Rule {
 
 impl Args {
     pub(super) fn kind(&self) -> Outcome<Kind> {
-        let unsupported =
-            |language| Err(format!("{language} output is not supported; --emit takes spv, asm or ir").into());
         let kind = match self.emit {
-            Some(Emit::Wgsl) => return unsupported("WGSL"),
-            Some(Emit::Msl) => return unsupported("MSL"),
-            Some(Emit::Hlsl) => return unsupported("HLSL"),
             _ if self.only_dependencies => return Ok(Kind::Dependencies),
             _ if self.preprocess => Kind::Preprocessed,
             _ if self.assembly => Kind::Assembly,
             Some(Emit::Asm) => Kind::Assembly,
-            Some(Emit::Ir) if self.link => return Err("--link writes only SPIR-V or its assembly".into()),
+            Some(Emit::Ir) if self.link => return Err("--link does not write the IR".into()),
             Some(Emit::Ir) => Kind::Ir,
+            Some(Emit::Wgsl) => Kind::Translation(Language::Wgsl),
+            Some(Emit::Msl) => Kind::Translation(Language::Msl),
+            Some(Emit::Hlsl) => Kind::Translation(Language::Hlsl),
             Some(Emit::Spv) | None => return Ok(Kind::Spirv(self.word_format.unwrap_or(WordFormat::Bin))),
         };
         if self.word_format.is_some() { Err("-mfmt applies only to a SPIR-V binary".into()) } else { Ok(kind) }
@@ -75,14 +87,14 @@ impl Args {
     }
 
     fn job<'a>(&self, input: &'a Input, kind: Kind) -> Outcome<Job<'a>> {
-        let derived = || derived_name(&input.path, if kind == Kind::Assembly { "spvasm" } else { "spv" });
+        let derived = || derived_name(&input.path, kind.extension());
         if kind == Kind::Dependencies {
             let file = self.depfile.as_ref().or(self.output.as_ref()).map_or(STANDARD_STREAM.into(), PathBuf::clone);
             return Ok(Job { input, output: None, rule: Some(Rule { file, target: derived() }) });
         }
         let output = self.output.clone().unwrap_or_else(|| match kind {
             Kind::Spirv(_) if !self.separately && !self.link => "a.spv".into(),
-            Kind::Spirv(_) | Kind::Assembly => derived(),
+            Kind::Spirv(_) | Kind::Assembly | Kind::Translation(_) => derived(),
             _ => STANDARD_STREAM.into(),
         });
         let rule = self.also_dependencies.then(|| {

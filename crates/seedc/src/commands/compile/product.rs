@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use seedance::translation::Translation;
 use seedance::{Compiler, Diagnostic, Listing, Shader, Source};
 
 use super::plan::Kind;
@@ -27,6 +28,7 @@ impl Product {
     pub(super) fn make(compiler: &Compiler, source: &Source, kind: Kind) -> Outcome<Self> {
         Ok(match kind {
             Kind::Spirv(_) | Kind::Assembly => Self::of_shader(&compiler.compile(source)?, kind),
+            Kind::Translation(language) => Self::of_translation(&compiler.translate(source, language)?),
             Kind::Ir => Self::of_listing(&compiler.ir(source)?),
             Kind::Preprocessed | Kind::Dependencies => Self::of_listing(&compiler.preprocess(source)?),
         })
@@ -34,6 +36,9 @@ impl Product {
 
     /// One for each of `sources`.
     pub(super) fn link(compiler: &Compiler, sources: &[Source], kind: Kind) -> Outcome<Vec<Self>> {
+        if let Kind::Translation(language) = kind {
+            return Ok(compiler.translate_pipeline(sources, language)?.iter().map(Self::of_translation).collect());
+        }
         Ok(compiler.compile_pipeline(sources)?.iter().map(|shader| Self::of_shader(shader, kind)).collect())
     }
 
@@ -43,6 +48,15 @@ impl Product {
             warnings: shader.warnings().to_vec(),
             included_files: shader.included_files().to_vec(),
             is_validated: Some(shader.is_validated()),
+        }
+    }
+
+    fn of_translation(translation: &Translation) -> Self {
+        Self {
+            bytes: translation.text().into(),
+            warnings: translation.warnings().to_vec(),
+            included_files: translation.included_files().to_vec(),
+            is_validated: None,
         }
     }
 

@@ -13,7 +13,12 @@ use crate::{Finding, Link, Place, calls, codes};
 /// `is_included` says whether a place in some stage is in an included file, which other shaders may need as it is.
 pub fn lint(mut modules: Vec<Module>, links: &[Link], is_included: impl Fn(usize, Span) -> bool) -> Vec<Finding> {
     let is_exact = calls::separate_all(&mut modules);
-    let graph = Graph::analyze(&mut modules, links);
+    let mut graph = Graph::build(&modules, links);
+    // Only this lint needs constness, which costs as much again as the graph.
+    let may_diverge = is_exact && has_conditional_derivative(&graph, &modules);
+    if may_diverge {
+        graph.solve(&mut modules);
+    }
     // A stage's own outputs count here, so that an unread varying is one warning and not one for all behind it.
     let is_output = |stage: usize, place: Place| place.space(&modules[stage]) == Space::Output;
     let cells = graph.stages.iter().enumerate().flat_map(|(stage, it)| it.cells.iter().map(move |cell| (stage, cell)));
@@ -27,13 +32,34 @@ pub fn lint(mut modules: Vec<Module>, links: &[Link], is_included: impl Fn(usize
         let mut warnings = linter.unused_tags(stage, |span| is_included(stage, span));
         warnings.extend(linter.unused_bindings(stage).filter(|it| !is_included(stage, it.primary.span)));
         warnings.extend(linter.unread_varyings(stage));
-        if module.entry.stage == Stage::Fragment && is_exact {
+        if module.entry.stage == Stage::Fragment && may_diverge {
             warnings.extend(linter.divergent_derivatives(stage));
         }
         warnings.sort_by_key(|warning| warning.primary.span.start);
         findings.extend(warnings.into_iter().map(|warning| Finding::new(stage, warning)));
     }
     findings
+}
+
+fn has_conditional_derivative(graph: &Graph, modules: &[Module]) -> bool {
+    let guards = graph.nodes.node_weights().filter_map(|node| {
+        let (function, inst) = node.origin?;
+        node.guard.filter(|_| derivative_in(modules[node.stage].functions[function][inst].op).is_some())
+    });
+    let decides = graph.closure(guards, |node| graph.dependences(node).map(|edge| edge.source()));
+    let mut deciders = graph.nodes.node_weights().zip(decides).filter(|&(_, decides)| decides);
+    deciders.any(|(node, _)| matches!(node.subject, Some(Subject::Condition(_))))
+}
+
+/// If `op` needs the neighbouring pixels: what to call it, and how to do without them.
+fn derivative_in(op: Op) -> Option<(&'static str, &'static str)> {
+    match op {
+        Op::Derivative(..) => Some(("derivative", "take it before the branch")),
+        Op::Image(op) if op.uses_derivatives() => {
+            Some(("lookup", "look up before the branch, or give the level with `textureLod` or `textureGrad`"))
+        }
+        _ => None,
+    }
 }
 
 struct Linter<'a> {
@@ -108,13 +134,7 @@ impl Linter<'_> {
         for (id, node) in self.nodes(stage).map(|id| (id, &graph.nodes[id])).filter(|(_, node)| node.is_live) {
             let Some(((function, inst), guard)) = node.origin.zip(node.guard) else { continue };
             let inst = module.functions[function][inst];
-            let (what, help) = match inst.op {
-                Op::Derivative(..) => ("derivative", "take it before the branch"),
-                Op::Image(op) if op.uses_derivatives() => {
-                    ("lookup", "look up before the branch, or give the level with `textureLod` or `textureGrad`")
-                }
-                _ => continue,
-            };
+            let Some((what, help)) = derivative_in(inst.op) else { continue };
             let Some(Cause { source, condition: Some(condition) }) = causes[guard.index()] else { continue };
             // The same coordinates in every pixel have no derivative to get wrong.
             if causes[id.index()].is_some() && reported.insert(condition) {

@@ -58,7 +58,7 @@ pub mod translation;
 /// Threads with room for the compiler's recursion. Internal to Seedance.
 #[doc(hidden)]
 pub mod threads {
-    pub use crate::pipeline::stack::{on_worker, spawn};
+    pub use crate::pipeline::stack::{both, on_worker, spawn};
 }
 
 /// The types that a [`Reflection`] is made of.

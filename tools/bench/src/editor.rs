@@ -29,7 +29,7 @@ fn functions(file: usize) -> (String, String) {
             text,
             "// One layer of the material.
 vec3 {name}(vec3 normal, vec2 at) {{
-    vec3 texel = textureLod(map, at * {index}.5, 0.0).rgb;
+    vec3 texel = texture(map, at * {index}.5).rgb;
     float facing = max(dot(normal, normalize(frame.light)), 0.0);
     if (facing > 0.{index}) {{
         texel = mix(texel, frame.tint.rgb, facing * frame.tint.a);

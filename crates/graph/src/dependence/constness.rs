@@ -162,6 +162,9 @@ fn compute(
     if facts.contains(&Fact::Unreached) {
         return (Fact::Unreached, None);
     }
+    if !facts.is_empty() && facts.iter().all(|&fact| fact == Fact::Varying) {
+        return (Fact::Varying, None);
+    }
     let constant = |at: usize| if let Fact::Constant(constant) = facts[at] { Some(constant) } else { None };
     let ty = module.type_of(function, function.results(inst)[position]);
     let is_exact = function[inst].flags.contains(InstFlags::PRECISE) && ty.component().is_some_and(Scalar::is_float);

@@ -162,9 +162,14 @@ impl Graph {
     /// The graph with its constness and liveness. The modules only gain constants.
     pub(crate) fn analyze(modules: &mut [Module], links: &[Link]) -> Self {
         let mut graph = Self::build(modules, links);
-        constness::spread(&mut graph, modules);
-        graph.mark_live();
+        graph.solve(modules);
         graph
+    }
+
+    /// Adds constness and liveness to a graph from [`build`](Self::build).
+    pub(crate) fn solve(&mut self, modules: &mut [Module]) {
+        constness::spread(self, modules);
+        self.mark_live();
     }
 
     /// The nodes of a result or a parameter, one for each of its type's [leaves](Shapes::leaves).
@@ -206,7 +211,7 @@ impl Graph {
         let (mut found, mut pending) = (vec![false; self.nodes.node_count()], Vec::from_iter(starts));
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut found[node.index()], true) {
-                pending.extend(step(node));
+                pending.extend(step(node).filter(|next| !found[next.index()]));
             }
         }
         found

@@ -45,6 +45,10 @@ impl Shapes {
         self.splits[ty].iter().flatten().copied().chain(whole)
     }
 
+    pub(super) fn leaf_type(&self, ty: Type, position: usize) -> Type {
+        self.splits[ty].as_ref().map_or(ty, |leaves| leaves[position].ty)
+    }
+
     pub(crate) fn count(&self, ty: Type) -> usize {
         self.splits[ty].as_ref().map_or(1, Vec::len)
     }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use seedance::editor::{Depth, normalize};
+use seedance::editor::{self, Depth, normalize};
 use seedance::project::Manifest;
-use seedance::{Diagnostic, Location, Severity};
+use seedance::{Diagnostic, Location, Severity, threads};
 use serde_json::{Value, json};
 
 use super::{Fix, location};
@@ -71,8 +71,11 @@ impl Page<'_> {
     fn compile(&mut self, context: &Context) -> Vec<PathBuf> {
         let compiler = context.specialized.as_ref().unwrap_or(&context.compiler);
         let mut files: Vec<_> = context.stages.iter().map(|stage| stage.path().to_owned()).collect();
+        let survey = |stage| editor::survey(&context.compiler, stage, Depth::Directives);
         // Lints are about the source as it is written, not about one variant.
-        match context.compiler.check_pipeline(&context.stages) {
+        let check = || context.compiler.check_pipeline(&context.stages);
+        let (checked, surveys) = threads::both(check, || Vec::from_iter(context.stages.iter().map(survey)));
+        match checked {
             Ok(warnings) => warnings.iter().for_each(|warning| self.show(warning, false)),
             Err(error) => {
                 let is_ours = context.stages.len() == 1;
@@ -84,8 +87,7 @@ impl Page<'_> {
                 files.extend_from_slice(error.missing_files());
             }
         }
-        for stage in &context.stages {
-            let survey = Context { shader: stage.clone(), ..context.clone() }.survey(Depth::Directives);
+        for (stage, survey) in context.stages.iter().zip(surveys) {
             files.extend(survey.sources.files().map(|(_, file)| file.name().into()));
             let skipped = survey.trace.skipped.iter().filter(|_| stage.path() == context.shader.path());
             let mut here: Vec<_> = skipped

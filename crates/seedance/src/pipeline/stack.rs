@@ -37,9 +37,17 @@ pub fn spawn<'scope, T: Send + 'scope>(
 
 /// Runs `work` on a thread from [`spawn`], or on this one if none can be started. Its panic is the caller's.
 pub fn on_worker<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let mut work = Some(work);
-    let done = thread::scope(|scope| spawn(scope, || work.take().map(|work| work())).ok().and_then(join));
-    done.or_else(|| work.map(|work| work())).expect("one of the two threads has done the work")
+    both(|| (), work).1
+}
+
+/// Runs `aside` on a thread from [`spawn`] while `here` runs on this one, or after it if none can be started.
+pub fn both<A, B: Send>(here: impl FnOnce() -> A, aside: impl FnOnce() -> B + Send) -> (A, B) {
+    let mut aside = Some(aside);
+    let (first, second) = thread::scope(|scope| {
+        let worker = spawn(scope, || aside.take().map(|work| work()));
+        (here(), worker.ok().and_then(join))
+    });
+    (first, second.or_else(|| aside.map(|work| work())).expect("one of the two threads has done the work"))
 }
 
 fn spawn_with<'scope, T: Send + 'scope>(

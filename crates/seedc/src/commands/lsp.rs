@@ -13,6 +13,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(&self, _: Console) -> Outcome {
-        seedance_lsp::serve(BufReader::new(io::stdin()), io::stdout().lock()).map_err(|error| error.to_string().into())
+        let serve = || seedance_lsp::serve(BufReader::new(io::stdin()), io::stdout().lock());
+        seedance::threads::on_worker(serve).map_err(|error| error.to_string().into())
     }
 }

@@ -5,6 +5,7 @@ mod memory;
 mod stages;
 mod values;
 
+use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 use seedance_ir::{Block, Constant, Function, FunctionId, GlobalId, Inst, Local, Module, Terminator, Type, Value};
 use seedance_source::SideTable;
@@ -67,7 +68,8 @@ struct Walker<'a, 'b> {
 impl Graph {
     /// The graph alone, without constness or liveness.
     pub(crate) fn build(modules: &[Module], links: &[crate::Link]) -> Self {
-        let mut graph = Self::default();
+        let insts: usize = modules.iter().flat_map(|it| it.functions.values()).map(Function::inst_capacity).sum();
+        let mut graph = Self { nodes: DiGraph::with_capacity(2 * insts, 5 * insts), ..Self::default() };
         for (stage, module) in modules.iter().enumerate() {
             let [start, address] = [(); 2].map(|()| graph.add(stage, Role::Given, Fact::Varying));
             let (constants, entrances) = Default::default();
@@ -138,9 +140,9 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     /// Makes the nodes of `value` with `make`, which is given the position of each leaf.
     fn define(&mut self, value: Value, mut make: impl FnMut(&mut Self, usize) -> NodeId) -> Leaves {
-        let types: SmallVec<[Type; 4]> = self.stage.nodes.shapes.leaves(self.type_of(value)).map(|it| it.ty).collect();
-        let mut leaves = Leaves::new();
-        for (position, ty) in types.into_iter().enumerate() {
+        let (whole, mut leaves) = (self.type_of(value), Leaves::new());
+        for position in 0..self.stage.nodes.shapes.count(whole) {
+            let ty = self.stage.nodes.shapes.leaf_type(whole, position);
             leaves.push(make(self, position));
             self.node(leaves[position]).width = ty.as_numeric().map_or(0, |numeric| numeric.components().into());
         }

@@ -57,7 +57,9 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn all_leaves(&mut self, values: &[Value]) -> Leaves {
-        values.iter().flat_map(|&value| self.leaves(value)).collect()
+        let mut all = Leaves::new();
+        values.iter().for_each(|&value| self.leaves(value).iter().for_each(|&leaf| all.push(leaf)));
+        all
     }
 
     /// Any instruction that leaves control where it is.

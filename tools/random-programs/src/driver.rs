@@ -52,6 +52,8 @@ impl Drop for Driver {
 
 fn start() -> io::Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
+    // No shader comes twice, so Mesa's cache would only fill the disk.
+    command.env("MESA_SHADER_CACHE_DISABLE", "true");
     let mut child = command.arg(format!("--{OPTION}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     match receive(child.stdout.as_mut().expect("a pipe"), 1) {
         Ok(_) => Ok(child),

@@ -8,13 +8,15 @@ use crate::code::Code;
 use crate::driver::Driver;
 use crate::pack::Pack;
 use crate::shrink::shrink;
-use crate::sides::{Fault, Side, Subject};
+use crate::sides::{Fault, Macro, Side, Subject};
 use crate::{data, glslc};
 
 pub(crate) struct Judge {
     pub(crate) sides: Vec<Side>,
     pub(crate) driver: Driver,
     pub(crate) validation: Validation,
+    /// For every build of ours but the plain one.
+    pub(crate) planted: Option<Macro>,
     /// Of a program, in statements.
     pub(crate) size: usize,
 }
@@ -58,7 +60,7 @@ impl Judge {
     /// Those of each pack.
     fn faults(&self, packs: &[Pack], sides: &[Side]) -> io::Result<Vec<Faults>> {
         let mut modules = if sides.contains(&Side::Glslc) { glslc::compile(packs)? } else { Vec::new() }.into_iter();
-        let faults = |pack| match (Subject::new(pack, self.validation), modules.next()) {
+        let faults = |pack| match (Subject::new(pack, self.validation, self.planted.as_ref()), modules.next()) {
             (Ok(subject), theirs) => self.try_sides(&subject, sides, theirs),
             (Err(fault), _) => Ok(vec![(Side::REFERENCE, fault)]),
         };
@@ -94,7 +96,7 @@ impl Judge {
     fn has_fault(&self, pack: &Pack, side: Side, sought: &Fault) -> io::Result<bool> {
         // Starting the validator takes longer than all the rest.
         let validation = if matches!(sought, Fault::Differs(_)) { Validation::Off } else { self.validation };
-        let subject = match Subject::new(pack, validation) {
+        let subject = match Subject::new(pack, validation, self.planted.as_ref()) {
             Ok(subject) => subject,
             Err(fault) => return Ok(side == Side::REFERENCE && fault.is_like(sought)),
         };
@@ -105,7 +107,7 @@ impl Judge {
     /// The shader, with its inputs and each side's fault in comments at the end.
     pub(crate) fn describe(&self, pack: &Pack) -> io::Result<String> {
         let mut notes = vec![format!("seeds {:?} at size {}, for Vulkan {}", pack.seeds, self.size, pack.target)];
-        if let Ok(subject) = Subject::new(pack, Validation::Off) {
+        if let Ok(subject) = Subject::new(pack, Validation::Off, self.planted.as_ref()) {
             let inputs = subject.inputs();
             notes.extend(inputs.fields.iter().map(|field| format!("{} = {}", field.name, field.read(&inputs.buffers))));
             notes.extend(inputs.constants.iter().map(|(_, name, value)| format!("{name} = {}", data::text(*value))));

@@ -23,7 +23,7 @@ use seedance::Validation;
 use crate::driver::Driver;
 use crate::judge::Judge;
 use crate::pack::Pack;
-use crate::sides::{Build, Side};
+use crate::sides::{Build, Macro, Side};
 
 /// How many shaders one glslc process may get, and one line of progress stands for.
 const BATCH: usize = 50;
@@ -58,6 +58,9 @@ struct Args {
     /// Report faults without shrinking them
     #[arg(long)]
     no_shrink: bool,
+    /// Define this macro in every build of ours but `plain`, to see a fault found and shrunk
+    #[arg(long, value_name = "NAME=TEXT")]
+    plant: Option<Macro>,
     /// Print the shaders and run nothing
     #[arg(long)]
     print: bool,
@@ -67,10 +70,10 @@ struct Args {
 
 impl Args {
     fn packs(&self) -> impl Iterator<Item = Pack> {
-        let (end, count) = (self.from + self.count, self.pack.get());
+        let (end, count) = (self.from.saturating_add(self.count), self.pack.get());
         (self.from..end)
             .step_by(count)
-            .map(move |first| Pack::new(first..end.min(first + count as u64), self.size.get()))
+            .map(move |first| Pack::new(first..end.min(first.saturating_add(count as u64)), self.size.get()))
     }
 
     fn judge(&self) -> Judge {
@@ -80,6 +83,7 @@ impl Args {
             sides: interpreted.chain(dispatched).chain(self.glslc.then_some(Side::Glslc)).collect(),
             driver: Driver::default(),
             validation: if self.no_validate { Validation::Off } else { Validation::Required },
+            planted: self.plant.clone(),
             size: self.size.get(),
         }
     }

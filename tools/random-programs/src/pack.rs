@@ -49,6 +49,20 @@ return time + span * (float(bits >> 8) / 16777216.0);
 #endif
 ";
 
+/// Ways around glslc's bugs, so that it can judge nearly every program. It selects arrays with an invalid `OpSelect`,
+/// may never finish spreading `precise`, and makes invalid operations on specialization constants.
+const DETOURS: &str = "\
+#ifdef GL_SEEDANCE_lighting
+#define ARM(value) value
+#define PRECISE precise
+#define SPECIALIZED(id, T, name, value) layout(constant_id = id) const T name = value
+#else
+#define ARM(value) (0, value)
+#define PRECISE
+#define SPECIALIZED(id, T, name, value) layout(constant_id = id) const T name##c = value; T name = name##c
+#endif
+";
+
 const FOLDS: [&str; 3] = [
     "uint fold(uvec2 v) { return v.x + v.y * 77u; }\n",
     "uint fold(uvec3 v) { return v.x + v.y * 77u + v.z * 1031u; }\n",
@@ -86,6 +100,7 @@ impl Pack {
             "#version 460\n",
             Code::from_iter(extensions),
             declaration(LIGHTING.into()),
+            declaration(DETOURS.into()),
             Code::List(structs),
             Code::from_iter(blocks.map(|block| declaration(code![Code::List(block), "};\n"]))),
             Code::from_iter(helpers.map(|helper| declaration(helper.into()))),

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::fmt;
+use std::str::FromStr;
 
 use clap::ValueEnum;
 use seedance::{Compiler, Optimization, Shader, Source, Validation};
@@ -31,7 +32,7 @@ pub(crate) enum Build {
 pub(crate) enum Side {
     Interpreter(Build),
     Device(Build),
-    /// With no flags, on the device.
+    /// With no optimization, on the device.
     Glslc,
 }
 
@@ -88,18 +89,35 @@ impl fmt::Display for Fault {
     }
 }
 
+/// Changes what a program means, as a miscompile would.
+#[derive(Clone)]
+pub(crate) struct Macro {
+    name: String,
+    body: String,
+}
+
+impl FromStr for Macro {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, body) = text.split_once('=').ok_or("it has no `=`")?;
+        Ok(Self { name: name.into(), body: body.into() })
+    }
+}
+
 /// A shader, with its inputs and what must come of them.
-pub(crate) struct Subject {
+pub(crate) struct Subject<'a> {
     compiler: Compiler,
+    planted: Option<&'a Macro>,
     source: Source,
     /// By [`Build`], each made when it is first needed.
     builds: [OnceCell<Result<Shader, Fault>>; 5],
     runs: Vec<(Data, Buffers)>,
 }
 
-impl Subject {
+impl<'a> Subject<'a> {
     /// A fault is that of [`Side::REFERENCE`].
-    pub(crate) fn new(pack: &Pack, validation: Validation) -> Result<Self, Fault> {
+    pub(crate) fn new(pack: &Pack, validation: Validation, planted: Option<&'a Macro>) -> Result<Self, Fault> {
         let compiler = Compiler::new().target_env(pack.target).validation(validation);
         let source = Source::text("random.comp", pack.code.to_string());
         let plain = compiler.compile(&source).map_err(Fault::failed)?;
@@ -107,7 +125,7 @@ impl Subject {
         let runs = fillings.map(|data| interpret(&plain, &data).map(|expected| (data, expected)));
         let (runs, mut builds) = (runs.collect::<Result<_, _>>()?, <[_; 5]>::default());
         builds[Build::Plain as usize] = Ok(plain).into();
-        Ok(Self { compiler, source, builds, runs })
+        Ok(Self { compiler, planted, source, builds, runs })
     }
 
     pub(crate) fn inputs(&self) -> &Data {
@@ -116,7 +134,7 @@ impl Subject {
 
     pub(crate) fn build(&self, build: Build) -> Result<&Shader, Fault> {
         let compile = || {
-            let compiler = self.compiler.clone();
+            let compiler = self.planted.iter().fold(self.compiler.clone(), |all, it| all.define(&it.name, &it.body));
             let compiler = match build {
                 Build::Plain => compiler,
                 Build::Debug => compiler.debug_info(true).define("PLAIN_GLSL", "1"),

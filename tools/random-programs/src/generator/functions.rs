@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::scope::{Access, Effects, Kind};
 use super::{Generator, Position};
 use crate::code::{Code, Role, code};
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 /// How deep loops may nest, counting those of callees. Lavapipe stops after 65,535 iterations.
 pub(super) const DEEPEST_LOOP: u8 = 3;
@@ -100,15 +100,26 @@ impl Generator {
         self.call(&callee, depth)
     }
 
+    /// `ty`, or now and then its like of `other` if it is of `own`, so that a call has to convert.
+    fn at_times_as(&mut self, ty: &Type, own: Scalar, other: Scalar) -> Type {
+        let numeric = ty.numeric().filter(|numeric| numeric.scalar == own && self.one_in(4));
+        numeric.map_or_else(|| ty.clone(), |numeric| other.lanes(numeric.rows).into())
+    }
+
     /// Arguments are evaluated in order, and may be variables that the callee uses too. But no argument writes the
     /// variable of an earlier `out` or `inout` one: the order of copying out is undefined, and glslc copies in late.
     fn call(&mut self, callee: &Function, depth: u8) -> Option<Code> {
         let (mut arguments, mut passed) = (Vec::new(), 0);
         for (passing, ty) in &callee.parameters {
             arguments.push(self.beside(&mut Effects::reading(passed), |this| match passing {
-                Passing::In | Passing::Const => Some(this.storable(ty, depth).into()),
+                Passing::In | Passing::Const => {
+                    let ty = this.at_times_as(ty, Scalar::Uint, Scalar::Int);
+                    Some(this.storable(&ty, depth).into())
+                }
                 Passing::Out | Passing::InOut => {
-                    let place = this.place(ty, Access::Write, depth)?;
+                    let converted = (*passing == Passing::Out).then(|| this.at_times_as(ty, Scalar::Int, Scalar::Uint));
+                    let place = converted.and_then(|ty| this.place(&ty, Access::Write, depth));
+                    let place = place.or_else(|| this.place(ty, Access::Write, depth))?;
                     passed |= place.variable;
                     Some(place.code)
                 }

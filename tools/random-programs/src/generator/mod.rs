@@ -202,23 +202,34 @@ impl Generator {
         for id in (slot * MOST..).take(self.random.usize(..=MOST)) {
             let (qualifier, kind, ty) = match self.random.u8(..10) {
                 0 | 1 => {
-                    let scalar = self.pick(&[Scalar::Bool, Scalar::Int, Scalar::Int, Scalar::Uint, Scalar::Float]);
-                    (format!("layout(constant_id = {id}) const "), Kind::ReadOnly, scalar.into())
+                    declarations.push(self.specialization_constant(id));
+                    continue;
                 }
-                2 | 3 => ("const ".into(), Kind::ReadOnly, self.any_type()),
-                4 => ("shared ".into(), Kind::Memory, self.any_type()),
-                _ => (String::new(), Kind::Private, self.any_type()),
+                2 | 3 => ("const ", Kind::ReadOnly, self.any_type()),
+                4 => ("shared ", Kind::Memory, self.any_type()),
+                _ => ("", Kind::Private, self.any_type()),
             };
             let variable = self.variable("g", ty.clone(), kind);
             if kind == Kind::Memory || kind == Kind::Private && self.one_in(3) {
                 declarations.push(code![qualifier, variable.declaration(), ";\n"]);
                 start.push(code![format!("{} = ", variable.name), self.storable(&ty, 0), ";\n"]);
             } else {
-                declarations.push(code![qualifier, variable.declaration(), " = ", self.literal(&ty), ";\n"]);
+                // An initializer that read one of those would run before it is set.
+                let may_read = kind == Kind::Private && start.is_empty();
+                let value = if may_read && self.one_in(3) { self.storable(&ty, 0) } else { self.literal(&ty) };
+                declarations.push(code![qualifier, variable.declaration(), " = ", value, ";\n"]);
             }
             self.scope.push(variable);
         }
         (declarations.into_iter().map(|it| it.with_role(Role::Declaration)).collect(), Code::List(start))
+    }
+
+    fn specialization_constant(&mut self, id: usize) -> Code {
+        let scalar = self.pick(&[Scalar::Bool, Scalar::Int, Scalar::Int, Scalar::Uint, Scalar::Float]);
+        let (variable, value) = (self.variable("g", scalar.into(), Kind::ReadOnly), self.number(scalar));
+        let declaration = format!("SPECIALIZED({id}, {}, {}, {value});\n", variable.ty, variable.name);
+        self.scope.push(variable);
+        declaration.into()
     }
 
     /// Calls the last function, often several times so that it meets different values, and stores the sum.

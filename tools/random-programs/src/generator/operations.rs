@@ -38,6 +38,7 @@ impl Shape {
             // Vectors.
             'V' => scalar.lanes(self.lanes),
             'R' => scalar.lanes(columns),
+            'W' => scalar.lanes(4),
             '2' => Scalar::Float.lanes(2),
             '4' => Scalar::Float.lanes(4),
             'P' => Scalar::Uint.lanes(2),
@@ -45,6 +46,7 @@ impl Shape {
             'M' => Numeric { columns: self.lanes, ..numeric },
             'Y' => Numeric { rows: self.lanes, ..numeric },
             'X' => Numeric::matrix(rows, self.lanes),
+            'H' => Numeric::matrix(2, self.lanes),
             'Z' => Numeric::matrix(rows, columns),
             'Q' => Numeric::matrix(self.lanes.min(3), self.lanes.min(3)),
             _ => unreachable!("no type is called {letter}"),

@@ -46,8 +46,21 @@ impl Generator {
     }
 
     pub(super) fn declaration(&mut self, ty: &Type, kind: Kind) -> Code {
+        if kind == Kind::Local && !ty.parts().is_empty() && self.one_in(5) {
+            let (list, variable) = (self.initializer_list(ty), self.variable("v", ty.clone(), kind));
+            self.scope.push(variable.clone());
+            return code![variable.declaration(), " = ", list, ";\n"].with_role(Role::Declaration);
+        }
         let value = self.storable(ty, 2);
         self.declare(ty, kind, value.into())
+    }
+
+    fn initializer_list(&mut self, ty: &Type) -> Code {
+        let item = |(_, part): (_, Type)| match part.parts().is_empty() || self.one_in(2) {
+            true => self.storable(&part, 0).into(),
+            false => self.initializer_list(&part),
+        };
+        code!["{", Code::with_commas(ty.parts().into_iter().map(item)), "}"]
     }
 
     pub(super) fn declare(&mut self, ty: &Type, kind: Kind, value: Code) -> Code {
@@ -56,7 +69,7 @@ impl Generator {
             (Kind::ReadOnly, _) => format!("const {}", variable.declaration()),
             (_, 0) => format!("{};\n{}", variable.declaration(), variable.name),
             (_, 1) if ty.numeric().is_some_and(|it| it.scalar.is_float()) => {
-                format!("precise {}", variable.declaration())
+                format!("PRECISE {}", variable.declaration())
             }
             _ => variable.declaration(),
         };

@@ -4,7 +4,7 @@
 //! from halves, and is rounded. `operations.rs` explains the notation.
 
 use self::Growth::{Fixed, Product, Sum, Whole};
-use self::Results::{Any, Floats, Integers, Matrices, Numbers, Of, Scalars, Vectors, Where};
+use self::Results::{Aggregates, Any, Floats, Integers, Matrices, Numbers, Numerics, Of, Scalars, Vectors, Where};
 use crate::types::Scalar::{Bool, Double, Float, Int, Uint};
 use crate::types::{Bound, Numeric, Scalar, Type};
 
@@ -17,10 +17,14 @@ pub(super) struct Family {
     pub(super) templates: &'static [&'static str],
 }
 
-/// Only `Any` and `Matrices` have matrices among them.
+/// Only `Any`, `Numerics` and `Matrices` have matrices among them.
 #[derive(Clone, Copy)]
 pub(super) enum Results {
     Any,
+    /// Arrays and structs.
+    Aggregates,
+    /// All but those.
+    Numerics,
     Matrices,
     Numbers,
     Integers,
@@ -34,8 +38,8 @@ pub(super) enum Results {
 impl Results {
     pub(super) fn includes(self, ty: &Type) -> bool {
         match (self, ty.numeric()) {
-            (Any, _) => true,
-            (_, None) => false,
+            (Any, _) | (Aggregates, None) | (Numerics, Some(_)) => true,
+            (Aggregates, _) | (_, None) => false,
             (Matrices, Some(it)) => it.is_matrix(),
             (_, Some(it)) if it.is_matrix() => false,
             (Numbers, Some(it)) => it.scalar != Bool,
@@ -89,8 +93,10 @@ pub(super) const UPDATES: Family = family(Integers, 3, SAME, &[
 
 #[rustfmt::skip]
 pub(super) const FAMILIES: &[Family] = &[
-    ordered(Any, 4, &["($b ? $T : $T)", "($b ? $T : $T)", "($b ? $T : $T)", "($A, $T)"]),
-    family(Where(|_| true), 1, SAME, &["mix($T, $T, $B)", "#T($s)"]),
+    ordered(Any, 1, &["($A, $T)"]),
+    ordered(Numerics, 3, &["($b ? $T : $T)"]),
+    ordered(Aggregates, 3, &["($b ? $T : ARM($T))"]),
+    family(Where(|_| true), 2, SAME, &["mix($T, $T, $B)", "#T($s)", "#T($W)"]),
     family(Numbers, 10, Sum(bits(1, 0)), &["($T + $T)", "($T - $T)", "($T + $T)", "($T - $T)", "($T + $s)", "($s - $T)"]),
     family(Numbers, 6, Product(bits(0, 0)), &["($T * $T)", "($T * $T)", "($T * $s)", "($s * $T)"]),
     family(Numbers, 4, SAME, &["(-$T)", "(-$T)", "(+$T)", "min($T, $T)", "max($T, $T)", "min($T, $s)", "#T($B)"]),
@@ -122,12 +128,13 @@ pub(super) const FAMILIES: &[Family] = &[
         "($T + $I)", "($I * $T)", "($T / ($T | 1u))", "($T % max($T, 1u))", "uaddCarry($T, $T, @T)",
         "usubBorrow($T, $T, @T)", "(umulExtended($T, $T, @T, @T), $T)",
     ]),
+    ordered(Of(Uint), 1, &["($b ? $I : $T)"]),
     family(Scalars(Uint), 1, Fixed(bits(0, 0)), &[
         "packHalf2x16(abs($2) + 1.0)", "packSnorm4x8(sign($4))", "packUnorm2x16(floor($2))",
     ]),
 
     family(Floats, 2, Whole, &["floor($T)", "ceil($T)", "trunc($T)", "roundEven($T)", "step($T, $T)", "step($s, $T)"]),
-    family(Floats, 1, Sum(bits(2, 0)), &["fract($T)", "mod($T, 4.0)", "($T + ($I & 3))"]),
+    family(Floats, 1, Sum(bits(2, 0)), &["fract($T)", "mod($T, 4.0)", "($T + ($I & 3))", "(($u & 3u) - $T)"]),
     family(Floats, 2, Sum(bits(2, 2)), &["($T / 4.0)", "($T / -0.5)", "($T / 1.0)", "ldexp($T, ($I & 3) - 2)"]),
     family(Floats, 2, Product(bits(2, 0)), &["fma($T, $T, $T)", "mix($T, $T, $T)", "mix($T, $T, $s)"]),
     family(Floats, 3, Fixed(bits(4, 0)), &["#T($J & #j(15))", "#T($I >> 27)", "#T(($I & 15) - 8)"]),
@@ -141,6 +148,7 @@ pub(super) const FAMILIES: &[Family] = &[
         "round(sqrt(abs(floor($T))))", "round(pow(#T($I & 7) + 1.0, #T($I & 1) + 1.0))", "round(floor($T) / 3.0)",
         "round(log2(#T($I & 7) + 1.0))", "round(pow(#T(2), #T($I & 3)))", "round(7.0 * inversesqrt(#T($I & 1) + 1.0))",
     ]),
+    family(Vectors(Float), 1, SAME, &["#T($H)"]),
     family(Scalars(Float), 2, Product(bits(2, 0)), &["dot($V, $V)", "dot($T, $T)"]),
     family(Scalars(Float), 1, Fixed(bits(15, 6)), &["determinant($Q)", "round(length(floor($V)))"]),
     family(Scalars(Float), 1, Fixed(bits(4, 0)), &["floor(dt_sample(0.0, 16.0, $P, $u))"]),
@@ -150,7 +158,8 @@ pub(super) const FAMILIES: &[Family] = &[
 
     family(Matrices, 3, Sum(bits(1, 0)), &["($T + $T)", "($T - $T)", "($T + $s)", "($s - $T)"]),
     family(Matrices, 3, SAME, &["(-$T)", "transpose($Z)", "#T($s)", "#T($Q)", "#T($M)"]),
-    family(Matrices, 4, Product(bits(2, 0)), &["($M * $Y)", "($T * $s)", "matrixCompMult($T, $T)", "outerProduct($S, $R)"]),
+    family(Matrices, 4, Product(bits(2, 0)), &["($M * $Y)", "($T * $s)", "matrixCompMult($T, $T)"]),
+    family(Matrices, 1, Product(bits(0, 0)), &["outerProduct($S, $R)"]),
     family(Matrices, 1, Sum(bits(0, 1)), &["($T / 2.0)"]),
 
     family(Scalars(Bool), 12, SAME, &["($n < $n)", "($n <= $n)", "($n > $n)", "($n >= $n)", "(($i & 1) == 0)"]),

@@ -1,9 +1,14 @@
 # shellcheck shell=bash
 # Sourced by scripts that need a lavapipe with mesh shaders, ray queries and sparse images, which Debian's lacks.
 
+newer_lavapipe_prefix() {
+    echo "${SEEDANCE_LAVAPIPE:-${XDG_CACHE_HOME:-$HOME/.cache}/seedance/lavapipe}"
+}
+
 # Installs it, with a loader, a validation layer and SPIR-V tools of the same age, where the tests look for it.
 install_newer_lavapipe() {
-    local prefix=${SEEDANCE_LAVAPIPE:-${XDG_CACHE_HOME:-$HOME/.cache}/seedance/lavapipe}
+    local prefix
+    prefix=$(newer_lavapipe_prefix)
     PATH=$prefix/bin:$PATH
     if [ -f "$prefix/lib/libvulkan_lvp.so" ] && [ -f "$prefix/lib/libVkLayer_khronos_validation.so" ] &&
         [ -x "$prefix/bin/spirv-val" ]; then

@@ -49,17 +49,24 @@ return time + span * (float(bits >> 8) / 16777216.0);
 #endif
 ";
 
-/// Ways around glslc's bugs, so that it can judge nearly every program. It selects arrays with an invalid `OpSelect`,
-/// may never finish spreading `precise`, and makes invalid operations on specialization constants.
+/// Ways around glslc's bugs, so that it can judge nearly every program. docs/testing.md lists them.
 const DETOURS: &str = "\
 #ifdef GL_SEEDANCE_lighting
 #define ARM(value) value
+#define CONST const
 #define PRECISE precise
 #define SPECIALIZED(id, T, name, value) layout(constant_id = id) const T name = value
+#define IN(T, name) T name
+#define COPY_IN(T, name)
 #else
 #define ARM(value) (0, value)
+#define CONST
 #define PRECISE
 #define SPECIALIZED(id, T, name, value) layout(constant_id = id) const T name##c = value; T name = name##c
+#define IN(T, name) const T name##c
+#define COPY_IN(T, name) T name = name##c;
+#define abs(x) abs((0, x))
+#define sign(x) sign((0, x))
 #endif
 ";
 

@@ -37,18 +37,20 @@ impl Generator {
         for _ in 0..self.random.u8(..4) {
             let passing =
                 self.pick(&[Passing::In, Passing::In, Passing::Const, Passing::Out, Passing::InOut, Passing::InOut]);
-            let (qualifier, kind) = match passing {
-                Passing::In => ("", Kind::Local),
-                Passing::Const => ("const ", Kind::ReadOnly),
-                Passing::Out => ("out ", Kind::Local),
-                Passing::InOut => ("inout ", Kind::Local),
-            };
-            let ty = self.any_type();
+            let (ty, kind) = (self.any_type(), if passing == Passing::Const { Kind::ReadOnly } else { Kind::Local });
             let parameter = self.variable("a", ty.clone(), kind);
-            if passing == Passing::Out {
-                start.push(code![format!("{} = ", parameter.name), self.storable(&ty, 0), ";\n"]);
+            let name = &parameter.name;
+            declarations.push(Code::from(match passing {
+                Passing::In => format!("IN({ty}, {name})"),
+                Passing::Const => format!("const {ty} {name}"),
+                Passing::Out => format!("out {ty} {name}"),
+                Passing::InOut => format!("inout {ty} {name}"),
+            }));
+            match passing {
+                Passing::In => start.push(format!("COPY_IN({ty}, {name})\n").into()),
+                Passing::Out => start.push(code![format!("{name} = "), self.storable(&ty, 0), ";\n"]),
+                Passing::Const | Passing::InOut => {}
             }
-            declarations.push(code![qualifier, parameter.declaration()]);
             parameters.push((passing, ty));
             self.scope.push(parameter);
         }

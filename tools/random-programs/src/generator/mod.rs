@@ -205,7 +205,7 @@ impl Generator {
                     declarations.push(self.specialization_constant(id));
                     continue;
                 }
-                2 | 3 => ("const ", Kind::ReadOnly, self.any_type()),
+                2 | 3 => ("CONST ", Kind::ReadOnly, self.any_type()),
                 4 => ("shared ", Kind::Memory, self.any_type()),
                 _ => ("", Kind::Private, self.any_type()),
             };

@@ -66,7 +66,7 @@ impl Generator {
     pub(super) fn declare(&mut self, ty: &Type, kind: Kind, value: Code) -> Code {
         let variable = self.variable("v", ty.clone(), kind);
         let head = match (kind, self.random.u8(..12)) {
-            (Kind::ReadOnly, _) => format!("const {}", variable.declaration()),
+            (Kind::ReadOnly, _) => format!("CONST {}", variable.declaration()),
             (_, 0) => format!("{};\n{}", variable.declaration(), variable.name),
             (_, 1) if ty.numeric().is_some_and(|it| it.scalar.is_float()) => {
                 format!("PRECISE {}", variable.declaration())

@@ -40,6 +40,22 @@ fn one_dispatch_sizes_the_next_in_every_placement() {
 }
 
 #[test]
+fn an_update_may_be_larger_than_one_command_holds() {
+    on_device(|device| {
+        let numbers = Buffer::with(device, "numbers", &[0u32; 20_001], BufferUse::STORAGE_BUFFER, Placement::Device)?;
+        let (expected, mut commands) = (Vec::from_iter(0..20_001u32), Commands::new(device)?);
+        refused(commands.update_buffer(&numbers, 4, &expected), "`numbers`");
+        refused(commands.update_buffer(&numbers, 2, &[1u32]), "`numbers`");
+        refused(commands.update_buffer(&numbers, 0, &[1u16]), "`numbers`");
+        commands.update_buffer(&numbers, 4, &[9u32])?;
+        commands.update_buffer(&numbers, 4, &expected[1..])?;
+        commands.submit()?;
+        assert_eq!(numbers.read::<u32>()?, expected);
+        Ok(())
+    });
+}
+
+#[test]
 fn images_texel_buffers_and_runtime_arrays_are_bound_by_name() {
     let source = "#version 450
         #extension GL_EXT_nonuniform_qualifier : require

@@ -3,12 +3,16 @@
 use std::ops::Range;
 
 use ash::vk::{self, BufferUsageFlags as Usage, ImageLayout as Layout};
+use bytemuck::NoUninit;
 
 use super::{Commands, Use, id};
 use crate::driver::runtime::{Buffer, Region, Texture, texels};
 use crate::error::{Result, ensure};
 
 const TRANSFER: vk::PipelineStageFlags = vk::PipelineStageFlags::TRANSFER;
+
+/// In bytes, for one `vkCmdUpdateBuffer`.
+const LARGEST_UPDATE: usize = 65536;
 
 impl Commands<'_> {
     /// Copies some bytes of `source`, at least one, to the byte `offset` of `target`.
@@ -34,6 +38,20 @@ impl Commands<'_> {
         // SAFETY: the range is of whole words within the buffer.
         unsafe { self.scope.device.cmd_fill_buffer(self.scope.commands, buffer.raw(), bytes.start, size, value) };
         self.log("fill_buffer", Some(&buffer.0.name));
+        Ok(())
+    }
+
+    /// Writes whole words to the byte `offset` of a buffer. They travel in the command buffer, so frames in flight need
+    /// no staging buffer each. It suits some kilobytes; more is quicker by [`copy_buffer`](Self::copy_buffer).
+    pub fn update_buffer<T: NoUninit>(&mut self, buffer: &Buffer, offset: u64, contents: &[T]) -> Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(contents);
+        self.use_bytes("update_buffer", buffer, Usage::TRANSFER_DST, offset, bytes.len() as u64, 4)?;
+        self.order(&[Use::buffer(buffer, TRANSFER, true)])?;
+        for (start, part) in (offset..).step_by(LARGEST_UPDATE).zip(bytes.chunks(LARGEST_UPDATE)) {
+            // SAFETY: the part is of whole words within the buffer, and not too large.
+            unsafe { self.scope.device.cmd_update_buffer(self.scope.commands, buffer.raw(), start, part) };
+        }
+        self.log("update_buffer", Some(&buffer.0.name));
         Ok(())
     }
 

@@ -1,0 +1,3 @@
+fn main() {
+    seedance_build::compile_manifest("shaders/Seedance.toml");
+}

@@ -25,7 +25,11 @@ pub(crate) type Checked<T> = Result<T, Reported>;
 /// Like [`check_all`], for the short lists of every call.
 #[inline]
 pub(crate) fn check_few<A: Array>(items: impl Iterator<Item = Checked<A::Item>>, all: &mut SmallVec<A>) -> Checked<()> {
-    items.fold(Ok(()), |outcome, item| item.map(|item| all.push(item)).and(outcome))
+    let mut outcome = Ok(());
+    for item in items {
+        outcome = item.map(|item| all.push(item)).and(outcome);
+    }
+    outcome
 }
 
 /// Collects every item, even after one has failed, so that each gets to report its own error.

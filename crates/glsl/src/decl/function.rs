@@ -8,6 +8,7 @@ use seedance_source::{Arena, Name, SideTable, Span};
 use smallvec::SmallVec;
 
 use super::attributes::is_for_functions;
+use super::overloads::OverloadIndex;
 use super::{Allowed, Storage};
 use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
@@ -74,6 +75,7 @@ struct Overloads {
 pub(crate) struct Functions {
     pub(super) signatures: Arena<SignatureId, Signature>,
     by_name: SideTable<Name, Overloads>,
+    pub(crate) overloads: OverloadIndex,
     /// The calls in the initializers of globals.
     pub(super) initial_calls: Vec<(SignatureId, Span)>,
     /// Some call passes an image, whose format the parameter does not have yet.
@@ -254,9 +256,7 @@ impl Checker<'_> {
 
     fn register(&mut self, mut new: Signature, has_body: bool) -> Checked<SignatureId> {
         let Ident { name, span } = new.name;
-        let types = |signature: &Signature| signature.params.iter().map(|param| param.ty).collect::<SmallVec<[_; 8]>>();
-        let earlier = self.functions.named(name).find(|&id| types(&self.functions[id]) == types(&new));
-        let id = match earlier {
+        let id = match self.functions.overloads.exact(name, new.params.iter().map(|param| param.ty)) {
             Some(id) => self.check_agreement(id, &new, has_body).map(|()| id)?,
             None => {
                 self.check_may_overload(&new)?;
@@ -269,6 +269,7 @@ impl Checker<'_> {
                     calls: Vec::new(),
                     ..new
                 });
+                self.functions.overloads.add(name, id, &self.functions.signatures[id].params, &self.module.types);
                 *self.functions.by_name[name].latest.insert(id)
             }
         };

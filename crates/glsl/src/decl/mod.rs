@@ -7,6 +7,7 @@ mod function;
 mod layout;
 mod layout_extras;
 mod lifting;
+mod overloads;
 mod qualifiers;
 mod variable;
 

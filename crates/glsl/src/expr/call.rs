@@ -111,11 +111,7 @@ impl Checker<'_> {
 
     /// Which overload is meant is known only after all arguments, and by then a later one may have changed this one.
     fn some_overload_reads(&self, overloads: Overloads, position: usize, count: usize) -> bool {
-        let declared = || {
-            let params = self.functions.named(overloads.name.name).map(|id| &self.functions[id].params);
-            params.filter(|params| params.len() == count).any(|params| params[position].passing.copies_in())
-        };
-        (overloads.has_declared && declared())
+        (overloads.has_declared && self.functions.overloads.copies_in(overloads.name.name, count, position))
             || overloads
                 .built_in
                 .is_some_and(|function| function.overloads.iter().any(|overload| overload.reads(position)))

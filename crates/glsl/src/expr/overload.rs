@@ -99,6 +99,13 @@ fn beats(ours: &Fits, theirs: &Fits) -> bool {
         && !pairs().any(|(&ours, theirs)| theirs.is_better_than(ours))
 }
 
+/// The one that beats all the others.
+fn best_of(viable: &[(Candidate, Fits)]) -> Option<Candidate> {
+    let wins = |ours: usize, theirs: usize| beats(&viable[ours].1, &viable[theirs].1);
+    let unbeaten = (0..viable.len()).reduce(|leader, next| if wins(next, leader) { next } else { leader })?;
+    (0..viable.len()).all(|other| other == unbeaten || wins(unbeaten, other)).then(|| viable[unbeaten].0.clone())
+}
+
 /// The functions that a name stands for.
 #[derive(Clone, Copy)]
 pub(super) struct Overloads {
@@ -109,6 +116,11 @@ pub(super) struct Overloads {
 
 impl Checker<'_> {
     pub(super) fn resolve(&mut self, overloads: Overloads, args: &[Argument], span: Span) -> Checked<Candidate> {
+        if overloads.has_declared
+            && let Some(id) = self.functions.overloads.exact(overloads.name.name, args.iter().map(|arg| arg.ty))
+        {
+            return Ok(self.functions.candidate(id));
+        }
         let mut viable: SmallVec<[(Candidate, Fits); 2]> = SmallVec::new();
         let mut exact = None;
         self.each_candidate(overloads, args, |checker, candidate| {
@@ -118,14 +130,13 @@ impl Checker<'_> {
                 return false;
             }
             // A declared function hides the built-in of the same signature, and two generic rows may coincide.
-            if !viable.iter().any(|(earlier, _)| earlier.params == candidate.params) {
+            let is_declared = matches!(candidate.callee, Callee::Declared(_));
+            if is_declared || !viable.iter().any(|(earlier, _)| earlier.params == candidate.params) {
                 viable.push((candidate, fits));
             }
             true
         });
-        let is_best =
-            |&index: &usize| (0..viable.len()).all(|other| other == index || beats(&viable[index].1, &viable[other].1));
-        if let Some(best) = exact.or_else(|| (0..viable.len()).find(is_best).map(|index| viable[index].0.clone())) {
+        if let Some(best) = exact.or_else(|| best_of(&viable)) {
             return Ok(best);
         }
         if self.functions.is_damaged(overloads.name.name) {
@@ -149,8 +160,9 @@ impl Checker<'_> {
         mut offer: impl FnMut(&Self, Candidate) -> bool,
     ) {
         if overloads.has_declared {
-            for id in self.functions.named(overloads.name.name) {
-                if self.functions[id].params.len() == args.len() && !offer(self, self.functions.candidate(id)) {
+            let types = args.iter().map(|arg| arg.ty);
+            for id in self.functions.overloads.similar(overloads.name.name, types, &self.module.types) {
+                if !offer(self, self.functions.candidate(id)) {
                     return;
                 }
             }

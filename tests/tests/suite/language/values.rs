@@ -114,6 +114,29 @@ fn precise_reaches_back_to_what_feeds_it() {
 }
 
 #[test]
+fn a_block_of_outputs_may_be_precise() {
+    let mesh = "#extension GL_EXT_mesh_shader : require\nlayout(triangles, max_vertices = 3, max_primitives = 1) out;";
+    for (name, head, block, target) in [
+        ("a.vert", "", "layout(location = 0) out Next { vec4 value; }", "value"),
+        ("a.vert", "", "out gl_PerVertex { vec4 gl_Position; }", "gl_Position"),
+        (
+            "a.mesh",
+            mesh,
+            "out gl_MeshPerVertexEXT { vec4 gl_Position; } gl_MeshVerticesEXT[]",
+            "gl_MeshVerticesEXT[0].gl_Position",
+        ),
+    ] {
+        let text = format!(
+            "#version 450\n{head} precise {block};
+            layout(binding = 0) uniform Given {{ vec4 a; }};
+            void main() {{ {target} = a * a + a; }}"
+        );
+        let shader = compile(&compiler().target_env(seedance::VulkanVersion::V1_2), name, &text);
+        assert_eq!(shader.assembly().matches("NoContraction").count(), 2, "{block}");
+    }
+}
+
+#[test]
 fn a_precise_block_has_precise_members() {
     let text = "#version 450
         #extension GL_EXT_buffer_reference : require

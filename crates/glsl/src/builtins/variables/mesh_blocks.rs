@@ -109,12 +109,13 @@ impl Checker<'_> {
         lines: List<ast::Variables>,
         instance: Option<Declarator>,
     ) -> Checked<GlobalId> {
-        let mut allowed = Allowed::STORAGE | Allowed::INVARIANT;
+        let mut allowed = Allowed::STORAGE | Allowed::INVARIANT | Allowed::PRECISE;
         allowed.set(Allowed::PER_PRIMITIVE, block.qualities == Qualities::PER_PRIMITIVE);
         self.restrict(qualified, allowed, "this block");
         let members = self.members(lines, |checker, own, member| {
-            checker.restrict(own, allowed | Allowed::PRECISION | Allowed::PRECISE | Allowed::PER_VIEW, "this member");
-            checker.redeclare_mesh_member(block, member, (own.qualities | qualified.qualities) & Qualities::INVARIANT)
+            checker.restrict(own, allowed | Allowed::PRECISION | Allowed::PER_VIEW, "this member");
+            let added = (own.qualities | qualified.qualities) & (Qualities::INVARIANT | Qualities::PRECISE);
+            checker.redeclare_mesh_member(block, member, added)
         });
         let is_right = |it: &Declarator| self.text(it.name.name) == block.instance && it.dimensions.len() == 1;
         let Some(instance) = instance.filter(is_right) else {

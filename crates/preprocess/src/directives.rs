@@ -2,7 +2,7 @@
 
 use seedance_grammar::ast::Ident;
 use seedance_grammar::{Extension, Token, TokenKind};
-use seedance_source::{LineDirective, Span, closest};
+use seedance_source::{LineDirective, LookAlike, Span, closest};
 
 use crate::codes::*;
 use crate::conditional::Branch;
@@ -108,7 +108,12 @@ impl Preprocessor<'_> {
             "use_vulkan_memory_model" => self.pragmas.vulkan_memory_model = true,
             "use_storage_buffer" => self.pragmas.storage_buffer = true,
             "STDGL" => self.standard_pragma(directive, input),
-            _ => {}
+            // Otherwise a non-breaking space would hide a known pragma.
+            text => {
+                if let Some(look_alike) = LookAlike::at_start_of(text) {
+                    return Err(look_alike.error(&INVALID_DIRECTIVE, word.span).into());
+                }
+            }
         }
         input.scanner.skip_line();
         self.keep(directive, input);

@@ -78,7 +78,8 @@ impl Preprocessor<'_> {
             quoted.or_else(|| Some((input.scanner.delimited(b'<', b'>')?, IncludeKind::Angled)))
         else {
             self.is_complete = false;
-            return Err(INVALID_DIRECTIVE.at(directive, "expected `\"name\"` or `<name>` after `#include`").into());
+            let found = input.scanner.token_in_line(&mut self.names).map_or(directive, |token| token.span);
+            return Err(INVALID_DIRECTIVE.at(found, "expected `\"name\"` or `<name>` after `#include`").into());
         };
         let end = self.expect_end(input);
         self.recover(end, input)?;

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use seedance_grammar::{Dialect, Scanner, Token, TokenKind};
-use seedance_source::{Diagnostic, Diagnostics, FileId, MAX_SOURCE_BYTES, Name, Names, SourceFile, SourceMap, Span};
+use seedance_source::{
+    Diagnostic, Diagnostics, FileId, LookAlike, MAX_SOURCE_BYTES, Name, Names, SourceFile, SourceMap, Span,
+};
 
 use crate::codes::*;
 use crate::conditional::Conditional;
@@ -151,10 +153,17 @@ impl<'a> Preprocessor<'a> {
         match result {
             Ok(value) => return Ok(Some(value)),
             Err(Stop::Fatal) => return Err(Fatal),
-            Err(Stop::Line(error)) => error.into_iter().for_each(|error| self.diagnostics.report(*error)),
+            Err(Stop::Line(error)) => error.into_iter().for_each(|error| self.report_in_directive(*error)),
         }
         input.scanner.skip_line();
         if self.diagnostics.is_full() { Err(Fatal) } else { Ok(None) }
+    }
+
+    /// Where the trouble is a character that only looks right, what was expected in its place is no help.
+    fn report_in_directive(&mut self, error: Diagnostic) {
+        let span = error.primary.span;
+        let look_alike = LookAlike::at_start_of(self.sources.text(span));
+        self.diagnostics.report(look_alike.map_or(error, |it| it.error(&INVALID_DIRECTIVE, span)));
     }
 
     pub(crate) fn fatal(&mut self, error: Diagnostic) -> Fatal {

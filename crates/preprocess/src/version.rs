@@ -61,6 +61,9 @@ impl Preprocessor<'_> {
     fn version(&mut self, hash: Span, input: &mut Input<'_>) -> Result<(), Stop> {
         let number = self.expect(TokenKind::Number, "a version such as `450`", input)?;
         let profile = input.scanner.token_in_line(&mut self.names);
+        if let Some(stray) = profile.filter(|token| token.kind == TokenKind::Unknown) {
+            return Err(INVALID_VERSION.at(stray.span, self.expected("a profile", profile)).into());
+        }
         let span = number.span.to(profile.unwrap_or(number).span);
         let profile = profile.map_or("", |profile| profile.text(&self.names));
         self.dialect =

@@ -25,7 +25,7 @@ pub struct Include<'a> {
 }
 
 impl<'a> Include<'a> {
-    /// What stands between the quotes or the angle brackets.
+    /// What stands between the quotes or the angle brackets, with `/` for each `\`.
     pub fn name(&self) -> &'a str {
         self.name
     }
@@ -176,7 +176,8 @@ impl Includer for Resolver<'_> {
     fn include(&self, request: &IncludeRequest<'_>) -> Result<IncludedFile, String> {
         let mut paths = self.paths.borrow_mut();
         let includer = paths.get(request.requester).map_or(self.shader.path(), PathBuf::as_path);
-        let include = Include { name: request.name, kind: request.kind, includer };
+        let name = request.name.replace('\\', "/");
+        let include = Include { name: &name, kind: request.kind, includer };
         let Found { source, contents } =
             self.search.find(&include, &mut self.missing.borrow_mut()).map_err(|error| error.to_string())?;
         let name = source.name();

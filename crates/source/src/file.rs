@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use memchr::memchr_iter;
 
 /// Stands in for a byte that is not UTF-8. It is one byte long and belongs to no token.
-const SUBSTITUTE: char = '\x1a';
+pub const SUBSTITUTE: char = '\x1a';
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The name and contents of one file.
@@ -112,6 +112,14 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
 }
 
 fn substitute_invalid(bytes: &[u8]) -> String {
+    let mut bytes = bytes.to_vec();
+    // In GBK, Big5 and Shift JIS, a character's second byte can be that of `\`. At the end of a `//` comment it would
+    // make the next line part of the comment.
+    for at in 1..bytes.len() {
+        if matches!(bytes[at - 1..], [0x80..=0xff, b'\\', b'\r' | b'\n', ..]) {
+            bytes[at] = SUBSTITUTE as u8;
+        }
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());

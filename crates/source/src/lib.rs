@@ -5,6 +5,7 @@
 mod arena;
 mod diagnostic;
 mod file;
+mod look_alike;
 mod map;
 mod names;
 mod render;
@@ -15,7 +16,8 @@ mod suggest;
 
 pub use arena::{Arena, Handle, List, Pool, SideTable};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Label, MAX_ERRORS, Severity};
-pub use file::SourceFile;
+pub use file::{SUBSTITUTE, SourceFile};
+pub use look_alike::LookAlike;
 pub use map::{FileId, Line, LineDirective, Location, MAX_SOURCE_BYTES, SourceMap, SourceTooLarge};
 pub use names::{Name, Names, mix};
 pub use render::Style;

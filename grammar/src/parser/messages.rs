@@ -1,6 +1,6 @@
 //! The wording of syntax errors.
 
-use seedance_source::{Diagnostic, Names, Span};
+use seedance_source::{Diagnostic, LookAlike, Names, SUBSTITUTE, Span};
 
 use super::context::Context;
 use super::lexeme::Terminal as T;
@@ -90,13 +90,17 @@ impl Messages<'_> {
     }
 
     fn invalid_character(&self) -> Diagnostic {
-        let message = match self.text(self.context.at).chars().next().unwrap_or_default() {
+        let (text, span) = (self.text(self.context.at), self.span(self.context.at));
+        if let Some(look_alike) = LookAlike::at_start_of(text) {
+            return look_alike.error(&INVALID_CHARACTER, span);
+        }
+        let message = match text.chars().next().unwrap_or_default() {
             '"' => "this string is not closed".to_owned(),
-            '\x1a' => "invalid character: the text is not UTF-8 here".to_owned(),
+            SUBSTITUTE => "invalid character: the text is not UTF-8 here".to_owned(),
             character if character.is_ascii_graphic() => format!("invalid character `{character}`"),
             character => format!("invalid character `{}` (U+{:04X})", character.escape_debug(), character as u32),
         };
-        INVALID_CHARACTER.at(self.span(self.context.at), message)
+        INVALID_CHARACTER.at(span, message)
     }
 
     /// Sums up the terminals that the parser would have taken.

@@ -2,14 +2,21 @@
 
 mod diagnostics;
 mod includes;
+mod limits;
 mod nesting;
 mod project;
+mod saved;
 
 use seedance::{Compiler, Diagnostic, Error, Listing, Shader, Source, Validation};
 
 /// Does not depend on whether there is a validator.
 fn compiler() -> Compiler {
     Compiler::new().validation(Validation::Off)
+}
+
+/// `link(1)`, `link(2)` and so on up to `link(count)`.
+fn chain(count: usize, link: impl Fn(usize) -> String) -> String {
+    (1..=count).map(link).collect()
 }
 
 #[test]

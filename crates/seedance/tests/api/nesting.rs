@@ -2,7 +2,7 @@
 
 use seedance::{Optimization, Source};
 
-use crate::compiler;
+use crate::{chain, compiler};
 
 /// Half of what a thread usually has: the rest is the caller's.
 const STACK_BYTES: usize = 1 << 20;
@@ -22,11 +22,6 @@ fn compiles_up_to(largest: usize, shape: fn(usize) -> (String, String)) {
         }
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(compile_all).unwrap().join().unwrap();
-}
-
-/// `link(1)`, `link(2)` and so on up to `link(count)`.
-fn chain(count: usize, link: impl Fn(usize) -> String) -> String {
-    (1..=count).map(link).collect()
 }
 
 #[test]

@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use seedance_blob::UnknownName;
-use seedance_source::{Diagnostic, Diagnostics, Pos, Span, closest};
+use seedance_source::{Diagnostic, Diagnostics, LookAlike, Pos, SUBSTITUTE, Span, closest};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::project::codes;
+
+const ESCAPES: &str = "in double quotes, `\\` starts an escape; write paths with `/`";
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
@@ -34,15 +36,17 @@ pub(super) enum Value {
 /// Parses `text`, whose first byte is at `start`.
 pub(super) fn parse(text: &str, start: Pos) -> Parsed<Node> {
     let converter = Converter { start };
-    let table = DeTable::parse(text).map_err(|error| {
-        let bytes = error.span().unwrap_or_default();
-        // Decoding has put this character in place of each byte that was not UTF-8.
-        let is_encoding = text.get(bytes.start..).is_some_and(|rest| rest.starts_with('\x1a'));
-        let message = if is_encoding { "the manifest is not in UTF-8" } else { error.message() };
-        codes::NOT_TOML.at(converter.span(bytes), message)
-    })?;
+    // TOML has no place for the substitute, but a comment may be in any encoding.
+    let lenient = text.replace(SUBSTITUTE, "?");
+    let table = DeTable::parse(&lenient).map_err(|error| converter.syntax_error(text, &error))?;
     let span = converter.span(0..0);
-    Ok(Node { key: String::new(), key_span: span, span, value: converter.table(table.get_ref()) })
+    let root = Node { key: String::new(), key_span: span, span, value: converter.table(table.get_ref()) };
+    let is_undecoded = |span: Span| text[converter.bytes(span)].contains(SUBSTITUTE);
+    root.find_text(&is_undecoded).map(not_utf_8).map_or(Ok(root), Err)
+}
+
+fn not_utf_8(span: Span) -> Diagnostic {
+    codes::NOT_TOML.at(span, "the manifest is not in UTF-8").help("save it as UTF-8")
 }
 
 struct Converter {
@@ -52,6 +56,26 @@ struct Converter {
 impl Converter {
     fn span(&self, bytes: Range<usize>) -> Span {
         Span::new(Pos(self.start.0 + bytes.start as u32), Pos(self.start.0 + bytes.end as u32))
+    }
+
+    fn bytes(&self, span: Span) -> Range<usize> {
+        (span.start.0 - self.start.0) as usize..(span.end.0 - self.start.0) as usize
+    }
+
+    /// The parser takes a stray character for part of a word, so its error is only somewhere on the same line.
+    fn syntax_error(&self, text: &str, error: &toml::de::Error) -> Diagnostic {
+        let bytes = error.span().unwrap_or_default();
+        let line_start = text.as_bytes()[..bytes.start].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        let stray = unquoted(line).find_map(|(at, character)| {
+            let span = self.span(line_start + at..line_start + at + character.len_utf8());
+            let look_alike = LookAlike::of(character).map(|it| it.error(&codes::NOT_TOML, span));
+            look_alike.or_else(|| (character == SUBSTITUTE).then(|| not_utf_8(span)))
+        });
+        stray.unwrap_or_else(|| {
+            let error = codes::NOT_TOML.at(self.span(bytes), error.message());
+            if line.contains('\\') { error.help(ESCAPES) } else { error }
+        })
     }
 
     fn table(&self, table: &DeTable<'_>) -> Value {
@@ -78,7 +102,31 @@ impl Converter {
     }
 }
 
+/// The characters of a line that are neither in quotes nor in a comment, with their offsets.
+fn unquoted(line: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut quote = None;
+    let outside = line.char_indices().filter(move |&(_, character)| {
+        match quote {
+            None if matches!(character, '"' | '\'') => quote = Some(character),
+            Some(open) if open == character => quote = None,
+            _ => {}
+        }
+        quote.is_none()
+    });
+    outside.take_while(|&(_, character)| character != '#')
+}
+
 impl Node {
+    /// The first key or text in this tree whose span is `wanted`.
+    fn find_text(&self, wanted: &impl Fn(Span) -> bool) -> Option<Span> {
+        match &self.value {
+            _ if wanted(self.key_span) => Some(self.key_span),
+            Value::Text(_) => Some(self.span).filter(|&span| wanted(span)),
+            Value::List(nodes) | Value::Table(nodes) => nodes.iter().find_map(|node| node.find_text(wanted)),
+            _ => None,
+        }
+    }
+
     pub(super) fn expected(&self, what: &str) -> Diagnostic {
         codes::BAD_VALUE
             .at(self.span, format!("`{}` cannot have this value", self.key))
@@ -137,7 +185,7 @@ impl Node {
     pub(super) fn path(&self) -> Parsed<String> {
         let text = self.text()?;
         if text.contains(char::is_control) {
-            return Err(self.expected("a path").help("in double quotes, `\\` starts an escape; write paths with `/`"));
+            return Err(self.expected("a path").help(ESCAPES));
         }
         Ok(text.replace('\\', "/"))
     }

@@ -65,18 +65,6 @@ fn a_misspelling_gets_a_fix() {
 }
 
 #[test]
-fn the_variants_are_limited() {
-    let with_axes = |count| {
-        let axes = (0..count).map(|axis| format!("variants.defines.A{axis} = [0, 1]\n"));
-        HEAD.to_owned() + &String::from_iter(axes)
-    };
-    assert_eq!(Manifest::parse("", with_axes(16)).unwrap().pipelines()[0].variants().len(), 65_536);
-    for count in [17, 200] {
-        assert!(Manifest::parse("", with_axes(count)).unwrap_err().to_string().contains("limit of 65536"));
-    }
-}
-
-#[test]
 fn it_may_be_saved_as_windows_saves_it() {
     let text = "\u{feff}# é\r\n[pipeline.a]\r\nstages = ['sub\\a.frag']\r\nvariants.defines.A = [1]\r\n";
     let utf_16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
@@ -86,7 +74,6 @@ fn it_may_be_saved_as_windows_saves_it() {
         assert_eq!(manifest.pipelines()[0].stages().next().unwrap().path().to_str(), Some("sub/a.frag"));
     }
     assert_eq!(errors(&[text, "wrong = 1\r\n"].concat()), ["E0021 wrong"]);
-    assert!(Manifest::parse("", b"# \xe9\n").unwrap_err().to_string().contains("not in UTF-8"));
 }
 
 #[test]

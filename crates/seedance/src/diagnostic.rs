@@ -134,6 +134,16 @@ impl<'a> Label<'a> {
 }
 
 /// An edit that would resolve a [`Diagnostic`].
+///
+/// ```
+/// use seedance::{Compiler, Source};
+///
+/// let mut text = String::from("#version 450\nvoid main() { float a = lenght(vec2(1)); }");
+/// let error = Compiler::new().check(&Source::text("a.frag", &*text)).unwrap_err();
+/// let fix = error.diagnostics()[0].fixes().next().unwrap();
+/// text.replace_range(fix.location().bytes(), fix.replacement());
+/// assert!(text.contains("length(vec2(1))"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Fix<'a>(&'a ReportFix);
 

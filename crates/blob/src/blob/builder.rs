@@ -8,6 +8,20 @@ use crate::{Axis, BuildError, LayoutBuilder, MAX_VARIANTS, PipelineLayout, Refle
 use crate::{spirv, wire};
 
 /// Makes a blob. Its bytes depend on the order of the axes and of their values, and on no other order.
+///
+/// ```
+/// use seedance_blob::{BlobBuilder, BuildError, Reflection};
+///
+/// fn pack(rough: (&[u32], &Reflection), fine: (&[u32], &Reflection)) -> Result<Vec<u8>, BuildError> {
+///     let mut builder = BlobBuilder::new("blur");
+///     builder.axis("QUALITY", ["rough", "fine"]);
+///     for (choice, (spirv, reflection)) in [(0, rough), (1, fine)] {
+///         let stage = builder.add_stage(spirv, reflection)?;
+///         builder.add_variant(&[choice], &[stage], &[]);
+///     }
+///     builder.finish()
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct BlobBuilder {
     table: Table,

@@ -37,6 +37,13 @@ impl Budget {
 }
 
 /// The delta that [`patch`] turns `old` into `new` with. It fails only if one of them is not a whole, sound blob.
+///
+/// ```no_run
+/// let (old, new) = (std::fs::read("1.0/lit.seedblob")?, std::fs::read("1.1/lit.seedblob")?);
+/// let delta = seedance_blob::diff(&old, &new)?;
+/// assert_eq!(seedance_blob::patch(&old, &delta)?, new);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn diff(old: &[u8], new: &[u8]) -> Result<Vec<u8>, ReadError> {
     let mut budget = Budget::new(old);
     let ((old, old_container), (new, new_container)) = (Blob::open(old)?, Blob::open(new)?);

@@ -13,6 +13,17 @@ use crate::{
 const VERTEX_LOCATIONS: u32 = 1024;
 
 /// Makes a [`PipelineLayout`] from the stages of a pipeline's variants.
+///
+/// ```
+/// use seedance_blob::{LayoutBuilder, LayoutError, PipelineLayout, Reflection};
+///
+/// fn layout(vertex: &Reflection, fragment: &Reflection) -> Result<PipelineLayout, LayoutError> {
+///     let mut builder = LayoutBuilder::new();
+///     builder.add(&[], vertex, &[])?;
+///     builder.add(&[], fragment, &[])?;
+///     builder.finish(&[])
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct LayoutBuilder {
     slots: BTreeMap<(u32, u32), Slot>,

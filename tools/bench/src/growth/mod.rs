@@ -68,7 +68,7 @@ mod tests {
         for shape in &SHAPES {
             let [small, large] = [20, 80].map(|size| {
                 let source = Source::text("grown.frag", [HEAD, &(shape.text)(size)].concat());
-                Compiler::new().compile(&source).unwrap().spirv().len()
+                Compiler::new().compile(&source).unwrap().words().len()
             });
             assert!(large > 2 * small, "{}: {small} and {large} words", shape.name);
         }

@@ -5,9 +5,10 @@ use std::error::Error;
 use relight_demo::Rig;
 
 type Pixels = Vec<[u8; 3]>;
+type Png = Vec<u8>;
 
 /// The name and the PNG file of each. `is_shaded` is whether the last frame shaded anything.
-pub(crate) fn pictures(rig: &Rig, threshold: f32, is_shaded: bool) -> Result<Vec<(&str, Vec<u8>)>, Box<dyn Error>> {
+pub(crate) fn pictures(rig: &Rig, threshold: f32, is_shaded: bool) -> Result<Vec<(&str, Png)>, Box<dyn Error>> {
     let [width, height, _] = rig.full.frame().region(0, 0).extent;
     let incremental = rig.meter.picture(rig.incremental.frame())?;
     let full = rig.meter.picture(rig.full.frame())?;
@@ -28,7 +29,7 @@ pub(crate) fn pictures(rig: &Rig, threshold: f32, is_shaded: bool) -> Result<Vec
     named.into_iter().map(|(name, pixels)| Ok((name, png([width, height], &pixels)?))).collect()
 }
 
-fn png([width, height]: [u32; 2], pixels: &Pixels) -> Result<Vec<u8>, png::EncodingError> {
+fn png([width, height]: [u32; 2], pixels: &Pixels) -> Result<Png, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);

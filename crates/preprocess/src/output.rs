@@ -74,7 +74,8 @@ impl Writer<'_> {
 
     fn end_line(&mut self) {
         if !self.is_at_line_start() {
-            self.text.push('\n');
+            // A stray backslash must not come to continue the line.
+            self.text += if self.text.ends_with('\\') { " \n" } else { "\n" };
             self.line = self.line.saturating_add(1);
         }
     }
@@ -101,9 +102,6 @@ impl Writer<'_> {
     fn directive(&mut self, pos: Pos, text: &str) {
         self.start_line(pos);
         self.text += text;
-        if text.ends_with('\\') {
-            self.text.push(' ');
-        }
         self.line = self.line.saturating_add(text.matches('\n').count() as u32);
         self.end_line();
     }

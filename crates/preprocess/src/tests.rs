@@ -191,6 +191,12 @@ fn the_text_reads_back_as_the_same_shader() {
 }
 
 #[test]
+fn a_stray_backslash_does_not_come_to_continue_its_line() {
+    let (shader, _) = run("a\\// comment\nb");
+    assert_eq!(hash(&run(&shader.text()).0), hash(&shader));
+}
+
+#[test]
 fn a_skipped_group_ends_at_a_doubled_hash() {
     check(&[("#if 0\na\n##else\nb\n#endif", "b")]);
 }

@@ -286,7 +286,8 @@ impl Checker<'_> {
         if name != "semantic" {
             let warning = codes::IGNORED_ATTRIBUTE
                 .at(attribute.name.span, format!("`{name}` is not an attribute of declarations"));
-            return self.fail(warning.did_you_mean(closest(name, ["semantic"])));
+            self.report(warning.did_you_mean(closest(name, ["semantic"])));
+            return Ok(());
         }
         self.require(LIGHTING, attribute.span, "semantic tags");
         let argument =

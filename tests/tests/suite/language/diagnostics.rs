@@ -47,3 +47,10 @@ fn no_prefix_of_a_shader_crashes_the_compiler() {
         }
     }
 }
+
+#[test]
+fn an_unknown_attribute_of_a_declaration_is_only_a_warning() {
+    let text = "#version 450\n#extension GL_EXT_maximal_reconvergence : require\n[[unheard_of(4)]] void main() {}";
+    let shader = compiler().compile(&Source::text("a.comp", text)).unwrap();
+    assert_eq!(Vec::from_iter(shader.warnings().iter().map(|warning| warning.code())), ["W0601"]);
+}

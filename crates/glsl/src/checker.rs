@@ -100,6 +100,9 @@ impl<'a> Checker<'a> {
         };
         checker.module.constants.reserve(tree.distinct_numbers + 8);
         checker.module.entry.modes = unit.modes;
+        if checker.module.entry.modes.contains(&seedance_ir::Mode::VulkanMemoryModel) {
+            checker.use_vulkan_memory_model(Span::NONE);
+        }
         checker.predeclare_precisions();
         checker.choose_stage_model();
         checker

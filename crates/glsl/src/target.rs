@@ -31,6 +31,11 @@ impl Checker<'_> {
         }
     }
 
+    pub(crate) fn use_vulkan_memory_model(&mut self, span: Span) {
+        self.require_spirv(SpirvVersion::V1_3, span, "Vulkan's memory model");
+        self.add_mode(Mode::VulkanMemoryModel);
+    }
+
     /// Reports the use of `feature` under a target older than `version`. Checking goes on as if it were not.
     #[inline]
     pub(crate) fn require_spirv(&mut self, version: SpirvVersion, span: Span, feature: &str) {

@@ -4,6 +4,7 @@ use seedance_grammar::Extension::*;
 use seedance_grammar::Since;
 use seedance_ir::intrinsic::Barrier;
 use seedance_ir::{AtomicOp, Mode, Op, Scalar, Space, SpirvVersion, Stage, Value, Values};
+use seedance_source::Span;
 use smallvec::smallvec;
 
 use super::Call;
@@ -100,7 +101,7 @@ impl Checker<'_> {
                 all = vec![at_least(all[0], unequal), unequal];
             }
             values.push(self.module.constants.u32(scope).into());
-            values.extend(all.into_iter().map(|semantics| self.semantics_constant(scope, semantics)));
+            values.extend(all.into_iter().map(|semantics| self.semantics_constant(scope, semantics, call.span)));
         }
         Ok(self.at(call.span).values(Op::Atomic(op), &values, &[ty][..usize::from(op != AtomicOp::Store)]))
     }
@@ -122,10 +123,10 @@ impl Checker<'_> {
         let (scope, stage) = (self.fixed_word(arg)?, self.stage());
         match scope {
             DEVICE => self.add_mode(Mode::DeviceScope),
-            WORKGROUP if stage == Stage::TessControl => self.add_mode(Mode::VulkanMemoryModel),
+            WORKGROUP if stage == Stage::TessControl => self.use_vulkan_memory_model(arg.span),
             WORKGROUP if !stage.has_workgroups() => return self.fail(self.wrong_stage(arg.span, "workgroups")),
             SUBGROUP => self.require_spirv(SpirvVersion::V1_3, arg.span, "the scope of a subgroup"),
-            QUEUE_FAMILY => self.add_mode(Mode::VulkanMemoryModel),
+            QUEUE_FAMILY => self.use_vulkan_memory_model(arg.span),
             SHADER_CALL if stage < Stage::RayGeneration => {
                 return self.fail(self.wrong_stage(arg.span, "shader calls"));
             }
@@ -163,12 +164,12 @@ impl Checker<'_> {
     }
 
     /// Vulkan has no way to write semantics that order nothing, so those become relaxed.
-    fn semantics_constant(&mut self, scope: u32, mut semantics: Semantics) -> Value {
+    fn semantics_constant(&mut self, scope: u32, mut semantics: Semantics, span: Span) -> Value {
         if scope == INVOCATION || !semantics.intersects(Semantics::ORDER) || !semantics.intersects(Semantics::STORAGE) {
             semantics &= Semantics::VOLATILE;
         }
         if semantics.intersects(Semantics::VULKAN) {
-            self.add_mode(Mode::VulkanMemoryModel);
+            self.use_vulkan_memory_model(span);
         }
         self.module.constants.u32(semantics.bits()).into()
     }
@@ -200,7 +201,7 @@ pub(super) fn memory_barrier(checker: &mut Checker<'_>, call: &Call<'_>) -> Chec
     if scope == INVOCATION {
         return Ok(Values::new());
     }
-    let args = [checker.module.constants.u32(scope).into(), checker.semantics_constant(scope, semantics)];
+    let args = [checker.module.constants.u32(scope).into(), checker.semantics_constant(scope, semantics, call.span)];
     Ok(checker.at(call.span).values(Barrier::Memory.op(), &args, &[]))
 }
 
@@ -211,6 +212,6 @@ pub(super) fn control_barrier(checker: &mut Checker<'_>, call: &Call<'_>) -> Che
     }
     let (scope, semantics) = checker.barrier_ordering(&call.args[1..])?;
     let [execution, memory] = [execution, scope].map(|scope| checker.module.constants.u32(scope).into());
-    let args = [execution, memory, checker.semantics_constant(scope, semantics)];
+    let args = [execution, memory, checker.semantics_constant(scope, semantics, call.span)];
     Ok(checker.at(call.span).values(Barrier::Control.op(), &args, &[]))
 }

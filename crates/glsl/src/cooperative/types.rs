@@ -3,8 +3,7 @@
 use seedance_grammar::GenericType;
 use seedance_grammar::ast::{ExprId, ExprKind};
 use seedance_ir::{
-    AbstractType, Constant, Contents, CooperativeMatrix, MAX_TENSOR_DIMENSIONS, MatrixRole, Mode, Scalar, SpirvVersion,
-    Type,
+    AbstractType, Constant, Contents, CooperativeMatrix, MAX_TENSOR_DIMENSIONS, MatrixRole, Scalar, SpirvVersion, Type,
 };
 use seedance_source::Span;
 
@@ -34,7 +33,7 @@ impl Checker<'_> {
 
     fn matrix_type(&mut self, generic: GenericType, args: &[ExprId], span: Span) -> Checked<CooperativeMatrix> {
         self.require_spirv(SpirvVersion::V1_3, span, "a cooperative matrix");
-        self.add_mode(Mode::VulkanMemoryModel);
+        self.use_vulkan_memory_model(span);
         let (component, role) = if generic == GenericType::CooperativeMatrix {
             let ([component, _, _, _, role], _) = self.leading(args, 0, span)?;
             let (component, role) = (self.component_type(component), self.fixed_below(role, 3, "a matrix's use"));

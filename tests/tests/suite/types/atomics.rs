@@ -1,6 +1,6 @@
 //! Atomics, scopes and Vulkan's memory model.
 
-use seedance::VulkanVersion;
+use seedance::{Source, VulkanVersion};
 use seedance_tests::{compile, compiler};
 use seedance_vulkan::{Format, Image, Resource, Resources, Shape};
 
@@ -55,4 +55,18 @@ fn misuse_is_explained() {
         refuses(&["KHR_memory_scope_semantics"], &text, expected);
     }
     refuses(&["EXT_shared_memory_block"], "shared B { int a; }; shared int b; void main() {}", "in a block too");
+}
+
+#[test]
+fn the_memory_model_asks_for_the_target_that_has_it() {
+    for text in [
+        "#pragma use_vulkan_memory_model\nvoid main() {}",
+        "void main() { memoryBarrier(gl_ScopeQueueFamily, gl_StorageSemanticsBuffer, gl_SemanticsAcquire); }",
+        "shared int i; void main() { atomicAdd(i, 1, gl_ScopeWorkgroup, 0, gl_SemanticsVolatile); }",
+    ] {
+        let text = format!("#version 450\n#extension GL_KHR_memory_scope_semantics : require\n{text}");
+        let error = compiler().compile(&Source::text("model.comp", text.as_str())).expect_err(&text).to_string();
+        assert!(error.contains("memory model needs SPIR-V 1.3") && error.contains("--target-env=vulkan1.1"), "{error}");
+        compile(&compiler().target_env(VulkanVersion::V1_1), "model.comp", &text);
+    }
 }

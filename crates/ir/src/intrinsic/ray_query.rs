@@ -6,7 +6,7 @@ use spirv::Op::{self, *};
 use super::Operand::{Constant, Pointer};
 use super::ray::*;
 use super::{Fit, Operand, Row, Use};
-use crate::{RayType, TypeKind};
+use crate::{RayType, SpirvVersion, TypeKind};
 
 const QUERY: Fit = Fit::Test(|types, ty| types.kind(ty) == TypeKind::Ray(RayType::Query));
 pub(super) const READ_QUERY: Operand = Pointer(Use::Read, QUERY);
@@ -21,12 +21,16 @@ const fn of_intersection(op: Op, result: &'static [Fit]) -> Row {
     Row::new(op, &[READ_QUERY, Constant(Fit::U32)], result).removable()
 }
 
+const fn of_cluster(op: Op, result: &'static [Fit]) -> Row {
+    of_intersection(op, result).needs(RayTracingClusterAccelerationStructureNV).since(SpirvVersion::V1_4)
+}
+
 const fn of_sphere(op: Op, result: &'static [Fit]) -> Row {
-    of_intersection(op, result).needs(RayTracingSpheresGeometryNV)
+    of_intersection(op, result).needs(RayTracingSpheresGeometryNV).since(SpirvVersion::V1_4)
 }
 
 const fn of_swept_sphere(op: Op, result: &'static [Fit]) -> Row {
-    of_intersection(op, result).needs(RayTracingLinearSweptSpheresGeometryNV)
+    of_intersection(op, result).needs(RayTracingLinearSweptSpheresGeometryNV).since(SpirvVersion::V1_4)
 }
 
 family! {
@@ -59,7 +63,7 @@ family! {
     ObjectToWorld: of_intersection(RayQueryGetIntersectionObjectToWorldKHR, TRANSFORM);
     WorldToObject: of_intersection(RayQueryGetIntersectionWorldToObjectKHR, TRANSFORM);
     Corners: of_intersection(RayQueryGetIntersectionTriangleVertexPositionsKHR, CORNERS).needs(RayQueryPositionFetchKHR);
-    Cluster: of_intersection(RayQueryGetIntersectionClusterIdNV, I32).needs(RayTracingClusterAccelerationStructureNV);
+    Cluster: of_cluster(RayQueryGetIntersectionClusterIdNV, I32);
 
     IsSphere: of_sphere(RayQueryIsSphereHitNV, BOOL);
     SphereCenter: of_sphere(RayQueryGetIntersectionSpherePositionNV, VEC3);

@@ -45,6 +45,11 @@ fn an_old_target_is_told_the_flag() {
         let source = source(stage, "EXT_mesh_shader", &format!("{declarations} void main() {{}}"));
         assert_refused(&seedance_tests::compiler(), &source, "--target-env=vulkan1.2");
     }
+    let extensions = "EXT_ray_query NV_cluster_acceleration_structure NV_linear_swept_spheres";
+    for function in ["rayQueryGetIntersectionClusterIdNV", "rayQueryIsSphereHitNV", "rayQueryIsLSSHitNV"] {
+        let source = source("comp", extensions, &format!("void main() {{ rayQueryEXT q; {function}(q, true); }}"));
+        assert_refused(&seedance_tests::compiler(), &source, "--target-env=vulkan1.2");
+    }
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::{Pragmas, Preprocessed};
 /// A longer run of blank lines becomes a `#line`.
 const MAX_BLANK_LINES: u32 = 8;
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 impl Preprocessed {
     /// What `-E` prints: a shader that needs no includes or macros, with its lines numbered as in the source.
     pub fn text(&self) -> String {
@@ -29,6 +31,10 @@ impl Preprocessed {
             }
         }
         writer.end_line();
+        // Stray characters at the start must not be read back as the sign of an encoding.
+        if writer.text.starts_with(BYTE_ORDER_MARK) || writer.text.bytes().take(2).any(|byte| byte == 0) {
+            writer.text.insert(0, BYTE_ORDER_MARK);
+        }
         writer.text
     }
 

@@ -191,9 +191,11 @@ fn the_text_reads_back_as_the_same_shader() {
 }
 
 #[test]
-fn a_stray_backslash_does_not_come_to_continue_its_line() {
-    let (shader, _) = run("a\\// comment\nb");
-    assert_eq!(hash(&run(&shader.text()).0), hash(&shader));
+fn stray_characters_read_back_as_they_were() {
+    for source in ["a\\// comment\nb", "\u{feff}\u{feff}a"] {
+        let (shader, _) = run(source);
+        assert_eq!(hash(&run(&shader.text()).0), hash(&shader), "{source:?}");
+    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! Writes random GLSL programs, checks that every build of them computes the same, and shrinks those that do not.
-//! docs/testing.md has the method.
+//! docs/random-programs.md has the method.
 
 mod code;
 mod data;

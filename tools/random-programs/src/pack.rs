@@ -49,7 +49,7 @@ return time + span * (float(bits >> 8) / 16777216.0);
 #endif
 ";
 
-/// Ways around glslc's bugs, so that it can judge nearly every program. docs/testing.md lists them.
+/// Ways around glslc's bugs, so that it can judge nearly every program. docs/random-programs.md lists them.
 const DETOURS: &str = "\
 #ifdef GL_SEEDANCE_lighting
 #define ARM(value) value

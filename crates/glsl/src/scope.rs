@@ -165,7 +165,7 @@ impl Checker<'_> {
     /// Reports a name that [`lookup`](Self::lookup) did not find. `kind` says what was expected.
     #[cold]
     pub(crate) fn undeclared<T>(&mut self, ident: Ident, kind: NameKind) -> Checked<T> {
-        if self.tree.skipped_names.contains(&ident.name) {
+        if self.diagnostics.is_full() || self.tree.skipped_names.contains(&ident.name) {
             return Err(self.reported());
         }
         let text = self.text(ident.name);

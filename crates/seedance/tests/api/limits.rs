@@ -10,7 +10,8 @@ use crate::{chain, compiler};
 
 const STACK_BYTES: usize = 2 << 20;
 const MEMORY_MIB: usize = 512;
-const PROCESSOR_SECONDS: usize = 20;
+/// To stop a runaway, not to measure speed: an unoptimized build on a slow machine has to stay well below it.
+const PROCESSOR_SECONDS: usize = 60;
 
 /// Is set in the process that has the caps.
 const CAPPED: &str = "SEEDANCE_TEST_IS_CAPPED";

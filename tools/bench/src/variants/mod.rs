@@ -80,7 +80,7 @@ impl Contest<'_> {
             share.chunks(per_process).try_for_each(|files| {
                 let mut glslc = Command::new(self.glslc);
                 glslc
-                    .args(["-c", "-w", "-O", "-w", "--target-env=vulkan1.2", "-I"])
+                    .args(["-c", "-w", "-O", "--target-env=vulkan1.2", "-I"])
                     .arg(&library)
                     .args(files)
                     .current_dir(scratch);

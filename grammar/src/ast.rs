@@ -11,6 +11,8 @@ seedance_source::handle! {
     pub struct StmtId;
     pub struct DeclId;
     pub struct StructId;
+    pub struct LiteralId;
+    pub struct FieldId;
 }
 
 /// One translation unit.
@@ -21,6 +23,9 @@ pub struct Tree {
     pub stmts: Arena<StmtId, Stmt>,
     pub decls: Arena<DeclId, Decl>,
     pub structs: Arena<StructId, Struct>,
+    /// One for each spelling, however often it is used.
+    pub literals: Arena<LiteralId, Literal>,
+    pub fields: Arena<FieldId, Ident>,
     pub expr_lists: Pool<ExprId>,
     pub stmt_lists: Pool<StmtId>,
     pub qualifiers: Pool<Qualifier>,
@@ -36,8 +41,6 @@ pub struct Tree {
     /// An upper bound on the nesting of statements, expressions and types, for sizing a stack. The left operands
     /// of [`ExprKind::Binary`] and [`ExprKind::Sequence`] do not count: walk those with a loop.
     pub depth: u32,
-    /// For reserving room.
-    pub distinct_numbers: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,10 +56,11 @@ pub struct Expr {
     pub span: Span,
 }
 
+/// Larger parts are kept elsewhere, since walking a large tree is bound by the processor's cache.
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Name(Name),
-    Literal(Literal),
+    Literal(LiteralId),
     /// As it was written, with its quotes and escapes.
     String(Name),
     Unary(UnaryOp, ExprId),
@@ -71,7 +75,7 @@ pub enum ExprKind {
     /// `base[index]`. The index is left out only in the type of a constructor: `float[](…)`.
     Index(ExprId, Option<ExprId>),
     /// `base.field`: a member, a swizzle, or the callee of `.length()`.
-    Field(ExprId, Ident),
+    Field(ExprId, FieldId),
     /// `callee(arguments)`. `f(void)` has the one argument `void`.
     Call(ExprId, List<ExprId>),
     /// A type with arguments, `coopmat<…>` or `spirv_type(…)`, or inside the latter `spirv_id value`.

@@ -8,6 +8,7 @@ mod dialect;
 mod extension;
 mod generic;
 mod keyword;
+mod lex;
 mod literal;
 mod parser;
 mod scanner;

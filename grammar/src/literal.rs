@@ -7,6 +7,7 @@ use seedance_source::{Diagnostic, Span};
 use crate::ast::Literal;
 use crate::codes::INVALID_NUMBER;
 use crate::keyword::requirement;
+use crate::lex::digits_len;
 use crate::widths::{DOUBLES, FLOAT16, INT16, INT64};
 use crate::{Dialect, Since};
 
@@ -21,10 +22,19 @@ pub fn parse_number(text: &str, span: Span, dialect: &Dialect) -> Result<Literal
     if let Some(hex) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         return number.integer(hex.split_at(count(hex, u8::is_ascii_hexdigit)), 16);
     }
-    let whole = count(text, u8::is_ascii_digit);
+    // Most numbers have no suffix, and then need no taking apart.
+    let plain = match (text.bytes().find(|byte| !byte.is_ascii_digit()), text.as_bytes()) {
+        (None, [b'1'..=b'9', ..]) => text.parse().ok().map(Literal::Int),
+        (Some(b'.'), [.., b'0'..=b'9']) => text.parse().ok().map(Literal::Float),
+        _ => None,
+    };
+    if let Some(literal) = plain {
+        return Ok(literal);
+    }
+    let whole = digits_len(text.as_bytes());
     let mut end = count(text, |&byte| byte.is_ascii_digit() || byte == b'.');
     if let [b'e' | b'E', b'0'..=b'9' | b'+' | b'-', ..] = text.as_bytes()[end..] {
-        end += 2 + count(&text[end + 2..], u8::is_ascii_digit);
+        end += 2 + digits_len(&text.as_bytes()[end + 2..]);
     }
     if end > whole {
         number.float(text.split_at(end))

@@ -3,16 +3,8 @@
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 use seedance_source::{Names, Pos, Span};
 
+use crate::lex::{spaces_len, word_len};
 use crate::{Token, TokenFlags, TokenKind};
-
-const IS_IN_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
-    while byte.is_ascii() {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
 
 /// A cursor over text that has no line continuations.
 #[derive(Clone)]
@@ -49,7 +41,12 @@ impl<'a> Scanner<'a> {
     /// The next token on any line, or [`TokenKind::End`].
     #[inline(always)]
     pub fn token(&mut self, names: &mut Names) -> Token {
-        self.peek();
+        // Most tokens follow one space or none.
+        let bytes = self.text.as_bytes();
+        self.offset += usize::from(bytes.get(self.offset) == Some(&b' '));
+        if !bytes.get(self.offset).is_some_and(|&byte| surely_starts_token(byte)) {
+            self.peek();
+        }
         self.take(names)
     }
 
@@ -59,7 +56,6 @@ impl<'a> Scanner<'a> {
     }
 
     /// The first byte of the next token on any line.
-    #[inline]
     pub fn peek(&mut self) -> Option<u8> {
         loop {
             let byte = self.peek_in_line()?;
@@ -68,6 +64,7 @@ impl<'a> Scanner<'a> {
             }
             self.offset += 1;
             self.line_start = Some(self.offset);
+            self.offset += spaces_len(&self.text.as_bytes()[self.offset..]);
         }
     }
 
@@ -107,7 +104,7 @@ impl<'a> Scanner<'a> {
             self.offset += 1;
         }
         let rest = &self.text[self.offset..];
-        let len = rest.bytes().take_while(|&byte| IS_IN_WORD[usize::from(byte)]).count();
+        let len = word_len(rest.as_bytes());
         self.offset += len;
         Some((&rest[..len], Span::new(start, self.pos())))
     }
@@ -117,7 +114,7 @@ impl<'a> Scanner<'a> {
     pub fn peek_in_line(&mut self) -> Option<u8> {
         loop {
             match *self.text.as_bytes().get(self.offset)? {
-                byte if byte > b' ' && byte != b'/' => return Some(byte),
+                byte if surely_starts_token(byte) => return Some(byte),
                 b' ' | b'\t' | b'\r' | b'\x0b' | b'\x0c' => self.offset += 1,
                 b'/' if self.skip_comment() => {}
                 byte => return Some(byte),
@@ -144,25 +141,19 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn take(&mut self, names: &mut Names) -> Token {
-        let (start, rest) = (self.pos(), &self.text[self.offset..]);
-        // The commonest tokens need no state machine.
-        let (kind, len) = match rest.as_bytes() {
-            [b'(', ..] => (TokenKind::LeftParen, 1),
-            [b')', ..] => (TokenKind::RightParen, 1),
-            [b',', ..] => (TokenKind::Comma, 1),
-            [b';', ..] => (TokenKind::Semicolon, 1),
-            [b'A'..=b'Z' | b'a'..=b'z' | b'_', tail @ ..] => {
-                (TokenKind::Identifier, 1 + tail.iter().take_while(|&&byte| IS_IN_WORD[usize::from(byte)]).count())
-            }
-            _ => TokenKind::lex(rest),
-        };
-        let flags = if self.offset > self.token_end { TokenFlags::SPACED } else { TokenFlags::empty() };
-        let indent = self.line_start.take().map_or(0, |line_start| (self.offset - line_start + 1).min(255) as u8);
-        self.offset += len;
-        self.token_end = self.offset;
-        let name = kind.has_text().then(|| names.intern(&rest[..len]));
-        Token { kind, flags, indent, name, span: Span::new(start, self.pos()) }
+        let (start, offset) = (self.pos(), self.offset);
+        let (kind, len) = TokenKind::lex(&self.text.as_bytes()[offset..]);
+        let flags = if offset > self.token_end { TokenFlags::SPACED } else { TokenFlags::empty() };
+        let indent = self.line_start.take().map_or(0, |line_start| (offset - line_start + 1).min(255) as u8);
+        (self.offset, self.token_end) = (offset + len, offset + len);
+        let name = if kind.has_text() { Some(names.intern_part(self.text, offset, len)) } else { None };
+        Token { kind, flags, indent, name, span: Span::new(start, Pos(start.0 + len as u32)) }
     }
+}
+
+#[inline(always)]
+fn surely_starts_token(byte: u8) -> bool {
+    byte > b' ' && byte != b'/'
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Tokens as the preprocessor sees them: keywords are still identifiers, and numbers are still text.
 
-use logos::Logos;
 use seedance_source::{Name, Names, Span};
 
 use crate::ast::BinaryOp;
@@ -10,14 +9,10 @@ pub const MAX_NAME_BYTES: usize = 1024;
 
 macro_rules! token_kinds {
     ($($name:ident $text:literal)+) => {
-        #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum TokenKind {
-            #[regex("[A-Za-z_][A-Za-z0-9_]*")]
             Identifier,
-            /// Takes in any letters that follow, so that `1x` is one bad number.
-            #[regex(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-][0-9])?[A-Za-z0-9_]*")]
             Number,
-            #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
             String,
             /// A character that starts no token.
             Unknown,
@@ -25,12 +20,16 @@ macro_rules! token_kinds {
             Error,
             /// The end of the input.
             End,
-            $(#[token($text)] $name,)+
+            $($name,)+
         }
 
         impl TokenKind {
+            /// In the order of their discriminants.
+            pub(crate) const ALL: &[Self] =
+                &[Self::Identifier, Self::Number, Self::String, Self::Unknown, Self::Error, Self::End, $(Self::$name),+];
+
             /// The text of a punctuator. Other kinds have none.
-            pub fn symbol(self) -> &'static str {
+            pub const fn symbol(self) -> &'static str {
                 match self {
                     $(Self::$name => $text,)+
                     _ => "",
@@ -49,17 +48,6 @@ token_kinds! {
 }
 
 impl TokenKind {
-    /// The kind of the token that `text` starts with, and its length.
-    #[inline(always)]
-    pub fn lex(text: &str) -> (TokenKind, usize) {
-        let mut lexer = TokenKind::lexer(text);
-        match lexer.next() {
-            Some(Ok(kind)) => (kind, lexer.span().end),
-            Some(Err(())) => (TokenKind::Unknown, unknown_len(text)),
-            None => (TokenKind::End, 0),
-        }
-    }
-
     /// Whether tokens of this kind keep their text in [`Token::name`].
     #[inline]
     pub fn has_text(self) -> bool {
@@ -108,15 +96,6 @@ impl TokenKind {
             Self::OrEq => BinaryOp::BitOr,
             _ => return None,
         })
-    }
-}
-
-/// A string that is not closed is one error, whatever it holds. Anything else is a character long.
-#[cold]
-fn unknown_len(text: &str) -> usize {
-    match text.chars().next() {
-        Some('"') => text.find(['\r', '\n']).unwrap_or(text.len()),
-        first => first.map_or(0, char::len_utf8),
     }
 }
 

@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use seedance_grammar::{Dialect, Since, ast};
 use seedance_ir::{Builder, Constant, GlobalId, Module, SpirvVersion, Stage, Type};
-use seedance_source::{Arena, Diagnostic, Diagnostics, Name, Span};
+use seedance_source::{Arena, Diagnostic, Diagnostics, Name, SideTable, Span};
 use smallvec::{Array, SmallVec};
 
 use crate::builtins::Predeclared;
 use crate::decl::{Functions, Variable, VariableId};
-use crate::expr::Precision;
+use crate::expr::{Precision, Rvalue};
 use crate::interface::Interface;
 use crate::outline::Recorder;
 use crate::scope::Scopes;
@@ -52,6 +52,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) body: Body,
     pub(crate) scopes: Scopes,
     pub(crate) predeclared: Predeclared,
+    /// Those that have been used.
+    pub(crate) literals: SideTable<ast::LiteralId, Option<Rvalue>>,
     pub(crate) variables: Arena<VariableId, Variable>,
     pub(crate) functions: Functions,
     pub(crate) interface: Interface,
@@ -87,6 +89,7 @@ impl<'a> Checker<'a> {
             diagnostics,
             scopes: Scopes::new(unit.names.len()),
             predeclared: Predeclared::new(unit.names.len()),
+            literals: SideTable::with_len(tree.literals.len()),
             module: Module::new(unit.stage, unit.names),
             body: Body::for_initializers(),
             variables: Arena::with_capacity(32),
@@ -98,7 +101,7 @@ impl<'a> Checker<'a> {
             constant_tables: FxHashMap::default(),
             stripped_structs: FxHashMap::default(),
         };
-        checker.module.constants.reserve(tree.distinct_numbers + 8);
+        checker.module.constants.reserve(tree.literals.len() + 8);
         checker.module.entry.modes = unit.modes;
         if checker.module.entry.modes.contains(&seedance_ir::Mode::VulkanMemoryModel) {
             checker.use_vulkan_memory_model(Span::NONE);

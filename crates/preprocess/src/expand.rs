@@ -2,6 +2,7 @@
 //!
 //! A macro's replacement is pushed, last token first, on `pending`, which is read before the file. Under it lies a
 //! marker, and until that is reached the macro's name is "painted" wherever it is met and never expands again.
+//! What comes before the first macro in a replacement goes straight to the output.
 //! Arguments are gathered and expanded on top of the output, and leave it when the replacement has been pushed.
 
 use std::ops::Range;
@@ -12,7 +13,7 @@ use seedance_source::{Name, Pos, Span};
 use crate::MAX_TOKENS;
 use crate::codes::*;
 use crate::forecast::Forecast;
-use crate::macros::{Macro, MacroId, Meaning, Part};
+use crate::macros::{Macro, MacroId, Meaning, Operand};
 use crate::preprocessor::{Fatal, Input, Preprocessor};
 
 /// The limit on all the tokens that expansion handles, which stops macros that work hard to yield nothing.
@@ -47,8 +48,10 @@ impl Preprocessor<'_> {
 
     /// Expands a range of the output on its own, and returns where on top of the output the result is.
     pub(crate) fn expand_range(&mut self, range: Range<usize>, input: &mut Input<'_>) -> Result<Range<usize>, Fatal> {
-        let Some(first) = range.clone().find(|&index| self.is_macro(self.tokens[index])) else { return Ok(range) };
-        let span = self.tokens[first].span;
+        let Some(first) = self.tokens[range.clone()].iter().find(|token| !self.macros.is_inert(token)) else {
+            return Ok(range);
+        };
+        let span = first.span;
         if self.expander.depth >= MAX_NESTING {
             let message = format!("the nesting of macro calls is deeper than the limit of {MAX_NESTING}");
             return Err(self.fatal(LIMIT_EXCEEDED.at(span, message)));
@@ -65,19 +68,26 @@ impl Preprocessor<'_> {
     }
 
     fn drain_pending(&mut self, input: &mut Input<'_>) -> Result<(), Fatal> {
-        while let Some(token) = self.peek_pending().filter(|token| token.kind != TokenKind::End) {
-            self.expander.pending.pop();
-            if self.is_macro(token) { self.expand(token, input)? } else { self.tokens.push(token) }
+        loop {
+            let pending = &mut self.expander.pending;
+            let inert = pending.iter().rposition(|token| !self.macros.is_inert(token)).map_or(0, |other| other + 1);
+            self.tokens.extend(pending[inert..].iter().rev());
+            pending.truncate(inert);
+            if self.peek_pending().is_none_or(|kind| kind == TokenKind::End) {
+                return Ok(());
+            }
+            if let Some(token) = self.expander.pending.pop() {
+                if self.is_macro(&token) { self.expand(token, input)? } else { self.tokens.push(token) }
+            }
         }
-        Ok(())
     }
 
-    /// The next pending token, after leaving the macros that end before it.
+    /// The kind of the next pending token, after leaving the macros that end before it.
     #[inline]
-    fn peek_pending(&mut self) -> Option<Token> {
+    fn peek_pending(&mut self) -> Option<TokenKind> {
         loop {
-            let token = *self.expander.pending.last()?;
-            let (TokenKind::End, Some(name)) = (token.kind, token.name) else { return Some(token) };
+            let token = self.expander.pending.last()?;
+            let (TokenKind::End, Some(name)) = (token.kind, token.name) else { return Some(token.kind) };
             self.expander.pending.pop();
             if let Meaning::Expanding(id) = self.macros.meanings[name] {
                 self.macros.meanings[name] = Meaning::Macro(id);
@@ -147,7 +157,7 @@ impl Preprocessor<'_> {
         if definition.parameters.is_some() {
             if !self
                 .peek_pending()
-                .map_or_else(|| input.scanner.peek() == Some(b'('), |next| next.kind == TokenKind::LeftParen)
+                .map_or_else(|| input.scanner.peek() == Some(b'('), |next| next == TokenKind::LeftParen)
             {
                 self.tokens.push(token);
                 return Ok(());
@@ -155,23 +165,38 @@ impl Preprocessor<'_> {
             let span = token.span.to(self.gather_arguments(token, input)?);
             call = self.check_arguments(Token { span, ..token }, &definition, first_argument)?;
         }
+        let mut replacement = None;
         if let Some(call) = call {
             self.expand_arguments(&definition, first_argument, input)?;
             self.expander.pending.push(Token::new(TokenKind::End, Some(name), call.span));
+            replacement = Some(self.expander.pending.len());
             self.substitute(call, &definition, first_argument)?;
             self.macros.meanings[name] = Meaning::Expanding(id);
         }
         self.expander.arguments.truncate(first_argument);
         self.tokens.truncate(first_token);
+        replacement.into_iter().for_each(|start| self.begin_rescan(start));
         Ok(())
+    }
+
+    /// Outputs what needs no second look in the replacement from `start` on, and turns the rest last token first.
+    fn begin_rescan(&mut self, start: usize) {
+        let pending = &mut self.expander.pending;
+        let replacement = &mut pending[start..];
+        let inert = replacement.iter().take_while(|token| self.macros.is_inert(token)).count();
+        self.tokens.extend_from_slice(&replacement[..inert]);
+        if inert < replacement.len() {
+            replacement.reverse();
+        }
+        pending.truncate(pending.len() - inert);
     }
 
     /// Reads from the `(` of a call to its `)`, and returns the span of that.
     fn gather_arguments(&mut self, name: Token, input: &mut Input<'_>) -> Result<Span, Fatal> {
         let (mut start, mut depth) = (self.tokens.len(), 0);
         loop {
-            let mut token = match self.peek_pending() {
-                Some(token) => self.expander.pending.pop().unwrap_or(token),
+            let mut token = match self.peek_pending().and_then(|_| self.expander.pending.pop()) {
+                Some(token) => token,
                 None => input.scanner.token(&mut self.names),
             };
             match token.kind {
@@ -228,10 +253,10 @@ impl Preprocessor<'_> {
 
     /// Expands the arguments that are used other than by `#` and `##`.
     fn expand_arguments(&mut self, definition: &Macro, first: usize, input: &mut Input<'_>) -> Result<(), Fatal> {
-        for index in 0..definition.parameters.map_or(0, |_| definition.body.len()) {
-            if let Part {
+        for index in 0..definition.operands.len() {
+            if let Operand {
                 parameter: Some(parameter), pastes_left: false, pastes_right: false, is_quoted: false, ..
-            } = self.macros.parts[definition.body][index]
+            } = self.macros.operands[definition.operands][index]
                 && let Argument { written, expanded: None } = &self.expander.arguments[first + parameter as usize]
             {
                 let expanded = self.expand_range(written.clone(), input)?;
@@ -241,24 +266,31 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Pushes the replacement of `call`, whose arguments start at index `first`.
+    /// Pushes the replacement of `call` in reading order. Its arguments start at index `first`.
     fn substitute(&mut self, call: Token, definition: &Macro, first: usize) -> Result<(), Fatal> {
         self.charge(definition.body.len(), call.span)?;
         let base = self.sources.add_expansion(definition.name, definition.body_span, call.span);
         let shift = base.map(|base| base.0 - definition.body_span.start.0);
-        let placed = |token: Token| {
-            let moved = |shift| Span::new(Pos(token.span.start.0 + shift), Pos(token.span.end.0 + shift));
-            Token { span: shift.map_or(call.span, moved), ..token }
+        let copy = |this: &mut Self, range: Range<usize>| {
+            let moved = |span: Span, shift| Span::new(Pos(span.start.0 + shift), Pos(span.end.0 + shift));
+            let (tokens, pending) = (&this.macros.bodies[definition.body][range], &mut this.expander.pending);
+            let at = pending.len();
+            pending.extend_from_slice(tokens);
+            match shift {
+                Some(shift) => pending[at..].iter_mut().for_each(|token| token.span = moved(token.span, shift)),
+                None => pending[at..].iter_mut().for_each(|token| token.span = call.span),
+            }
         };
         let start = self.expander.pending.len();
         // Where the operands that `##` has joined so far start. Any of them may be empty.
         let mut operands = start;
         let mut next = 0;
-        while next < definition.body.len() {
-            let parts = &self.macros.parts[definition.body][next..];
-            let (Part { token, parameter, pastes_left, pastes_right, is_quoted }, at) =
-                (parts[0], self.expander.pending.len());
-            next += 1;
+        for index in 0..definition.operands.len() {
+            let Operand { position, parameter, pastes_left, pastes_right, is_quoted } =
+                self.macros.operands[definition.operands][index];
+            copy(self, next..position as usize);
+            let (token, at) = (self.macros.bodies[definition.body][position as usize], self.expander.pending.len());
+            next = position as usize + 1;
             if let Some(parameter) = parameter.filter(|_| is_quoted) {
                 let written = self.expander.arguments[first + parameter as usize].written.clone();
                 let text = quoted(&self.tokens[written], &self.names);
@@ -274,11 +306,7 @@ impl Preprocessor<'_> {
                     first.flags.set(TokenFlags::SPACED, token.flags.contains(TokenFlags::SPACED));
                 }
             } else {
-                // The plain tokens that follow go in one step.
-                let is_plain = |part: &&Part| part.parameter.is_none() && !part.pastes_right;
-                let more = if pastes_left || pastes_right { 0 } else { parts[1..].iter().take_while(is_plain).count() };
-                self.expander.pending.extend(parts[..=more].iter().map(|part| placed(part.token)));
-                next += more;
+                copy(self, next - 1..next);
             }
             if !pastes_left {
                 operands = at;
@@ -286,11 +314,11 @@ impl Preprocessor<'_> {
                 self.paste(at, call.span)?;
             }
         }
+        copy(self, next..definition.body.len());
         if let Some(first) = self.expander.pending.get_mut(start) {
             first.indent = if first.kind == TokenKind::Hash { 0 } else { call.indent };
             first.flags.set(TokenFlags::SPACED, call.flags.contains(TokenFlags::SPACED));
         }
-        self.expander.pending[start..].reverse();
         Ok(())
     }
 
@@ -299,7 +327,7 @@ impl Preprocessor<'_> {
         let right = self.expander.pending.remove(index);
         let left = &mut self.expander.pending[index - 1];
         let text = [left.text(&self.names), right.text(&self.names)].concat();
-        let (kind, len) = TokenKind::lex(&text);
+        let (kind, len) = TokenKind::lex(text.as_bytes());
         left.flags.remove(TokenFlags::PAINTED);
         if left.kind == TokenKind::Error || right.kind == TokenKind::Error {
             (left.kind, left.name) = (TokenKind::Error, None);

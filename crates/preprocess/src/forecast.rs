@@ -33,11 +33,11 @@ impl<'a> Forecast<'a> {
         }
         self.sizes.insert(id, None);
         let macros = self.macros;
-        let definition = Some(macros.definitions[id]).filter(|definition| definition.parameters.is_none())?;
+        let definition = Some(macros.definitions[id]).filter(|it| it.parameters.is_none() && it.operands.is_empty())?;
         let mut size = Size { tokens: 0, work: definition.body.len() };
-        for part in &macros.parts[definition.body] {
-            let inner = match part.token.identifier().map(|name| macros.meanings[name]) {
-                _ if part.pastes_right || depth > MAX_NESTING => return None,
+        for token in &macros.bodies[definition.body] {
+            let inner = match token.identifier().map(|name| macros.meanings[name]) {
+                _ if depth > MAX_NESTING => return None,
                 Some(Meaning::Macro(inner) | Meaning::Expanding(inner)) => self.size(inner, depth + 1)?,
                 _ => Size { tokens: 1, work: 0 },
             };

@@ -32,18 +32,21 @@ pub(crate) struct Macro {
     pub(crate) name: Span,
     /// Absent for an object-like macro.
     pub(crate) parameters: Option<List<Name>>,
-    pub(crate) body: List<Part>,
+    /// The `##`s are not kept as tokens, nor is a `#` before a parameter.
+    pub(crate) body: List<Token>,
+    pub(crate) operands: List<Operand>,
     pub(crate) body_span: Span,
 }
 
-/// A token of a macro's body. The `##`s are not kept as tokens.
-#[derive(Clone, Copy)]
-pub(crate) struct Part {
-    pub(crate) token: Token,
+/// A token of a macro's body that is not simply copied: a parameter, or a neighbour of `##`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Operand {
+    /// Its index in the body.
+    pub(crate) position: u32,
     pub(crate) parameter: Option<u32>,
     pub(crate) pastes_left: bool,
     pub(crate) pastes_right: bool,
-    /// It is a parameter after a `#`, which is not kept either.
+    /// It is a parameter after a `#`.
     pub(crate) is_quoted: bool,
 }
 
@@ -51,7 +54,8 @@ pub(crate) struct Part {
 pub(crate) struct Macros {
     pub(crate) meanings: SideTable<Name, Meaning>,
     pub(crate) definitions: Arena<MacroId, Macro>,
-    pub(crate) parts: Pool<Part>,
+    pub(crate) bodies: Pool<Token>,
+    pub(crate) operands: Pool<Operand>,
     parameters: Pool<Name>,
     /// For each name, the last macro that had it as a parameter, and its index there.
     parameter_indices: SideTable<Name, Option<(usize, u32)>>,
@@ -83,6 +87,15 @@ impl Macros {
         Self { meanings: SideTable::with_len(names), ..Self::default() }
     }
 
+    /// Whether `token` is known to be no macro, and ends nothing.
+    #[inline(always)]
+    pub(crate) fn is_inert(&self, token: &Token) -> bool {
+        match (token.kind, token.name) {
+            (TokenKind::Identifier, Some(name)) => matches!(self.meanings[name], Meaning::Plain),
+            (kind, _) => kind != TokenKind::End,
+        }
+    }
+
     /// Has the `GL_` names looked up again, now that the stage is known.
     pub(crate) fn forget_absences(&mut self) {
         self.absent.drain(..).for_each(|name| self.meanings[name] = Meaning::Unknown);
@@ -91,10 +104,19 @@ impl Macros {
     /// Whether the two have the same parameters and tokens, with white space in the same places.
     fn are_alike(&self, a: &Macro, b: &Macro) -> bool {
         let parameters = |definition: &Macro| definition.parameters.map(|list| &self.parameters[list]);
-        let essence =
-            |part: &Part| (part.token.kind, part.token.name, part.token.flags, part.pastes_left, part.is_quoted);
+        let essence = |token: &Token| (token.kind, token.name, token.flags);
         parameters(a) == parameters(b)
-            && self.parts[a.body].iter().map(essence).eq(self.parts[b.body].iter().map(essence))
+            && self.operands[a.operands] == self.operands[b.operands]
+            && self.bodies[a.body].iter().map(essence).eq(self.bodies[b.body].iter().map(essence))
+    }
+
+    /// The operand at `position`, which is the last in its body so far. It is added if `list` lacks it.
+    fn last_operand(&mut self, list: &mut List<Operand>, position: usize) -> &mut Operand {
+        let position = position as u32;
+        if self.operands[*list].last().is_none_or(|last| last.position != position) {
+            *list = self.operands.extended(*list, [Operand { position, ..Operand::default() }]);
+        }
+        &mut self.operands[*list][list.len() - 1]
     }
 }
 
@@ -109,14 +131,15 @@ impl Preprocessor<'_> {
 
     #[inline]
     pub(crate) fn is_defined(&mut self, name: Name) -> bool {
-        self.meaning(name) != Meaning::Plain
+        !matches!(self.meaning(name), Meaning::Plain)
     }
 
     #[inline]
-    pub(crate) fn is_macro(&mut self, token: Token) -> bool {
+    pub(crate) fn is_macro(&mut self, token: &Token) -> bool {
         token.identifier().is_some_and(|name| self.is_defined(name))
     }
 
+    #[inline(never)]
     fn learn(&mut self, name: Name) -> Meaning {
         let meaning = match &self.names[name] {
             "__LINE__" => Meaning::Line,
@@ -205,13 +228,13 @@ impl Preprocessor<'_> {
         self.macros.serial += 1;
         let has_parameters = input.scanner.peek_in_line() == Some(b'(') && input.scanner.pos() == name.end;
         let parameters = if has_parameters { Some(self.parameters(input)?) } else { None };
-        let body = self.body(input)?;
-        let body_span = match &self.macros.parts[body] {
+        let (body, operands) = self.body(input)?;
+        let body_span = match &self.macros.bodies[body] {
             [] => name.after(),
-            [only] => only.token.span,
-            [first, .., last] => first.token.span.to(last.token.span),
+            [only] => only.span,
+            [first, .., last] => first.span.to(last.span),
         };
-        Ok(Macro { name, parameters, body, body_span })
+        Ok(Macro { name, parameters, body, operands, body_span })
     }
 
     fn parameters(&mut self, input: &mut Input<'_>) -> Result<List<Name>, Stop> {
@@ -238,32 +261,35 @@ impl Preprocessor<'_> {
         self.macros.parameter_indices[name].filter(|&(serial, _)| serial == self.macros.serial).map(|(_, index)| index)
     }
 
-    fn body(&mut self, input: &mut Input<'_>) -> Result<List<Part>, Stop> {
-        let (mut body, mut paste) = (List::<Part>::EMPTY, None);
+    fn body(&mut self, input: &mut Input<'_>) -> Result<(List<Token>, List<Operand>), Stop> {
+        let (mut body, mut operands, mut paste) = (List::<Token>::EMPTY, List::EMPTY, None);
         while let Some(mut token) = input.scanner.token_in_line(&mut self.names) {
             if token.kind == TokenKind::HashHash {
                 paste = Some(token.span);
-                let Some(left) = self.macros.parts[body].last_mut() else { break };
-                left.pastes_right = true;
+                let Some(left) = body.len().checked_sub(1) else { break };
+                self.macros.last_operand(&mut operands, left).pastes_right = true;
                 continue;
             }
             if body.is_empty() {
                 token.flags.remove(TokenFlags::SPACED);
             }
             let parameter = token.identifier().and_then(|name| self.parameter_index(name));
-            if let Some(hash) = self.macros.parts[body].last_mut()
-                && hash.token.kind == TokenKind::Hash
+            if let Some(hash) = self.macros.bodies[body].last_mut()
+                && hash.kind == TokenKind::Hash
                 && parameter.is_some()
                 && paste.is_none()
             {
-                let token = Token { span: hash.token.span.to(token.span), flags: hash.token.flags, ..token };
-                *hash = Part { token, parameter, is_quoted: true, ..*hash };
+                *hash = Token { span: hash.span.to(token.span), flags: hash.flags, ..token };
+                let operand = self.macros.last_operand(&mut operands, body.len() - 1);
+                (operand.parameter, operand.is_quoted) = (parameter, true);
                 continue;
             }
-            let part =
-                Part { token, parameter, pastes_left: paste.take().is_some(), pastes_right: false, is_quoted: false };
-            body = self.macros.parts.extended(body, [part]);
+            if parameter.is_some() || paste.is_some() {
+                let operand = self.macros.last_operand(&mut operands, body.len());
+                (operand.parameter, operand.pastes_left) = (parameter, paste.take().is_some());
+            }
+            body = self.macros.bodies.extended(body, [token]);
         }
-        paste.map_or(Ok(body), |span| Err(INVALID_PASTE.at(span, "`##` needs a token on each side").into()))
+        paste.map_or(Ok((body, operands)), |span| Err(INVALID_PASTE.at(span, "`##` needs a token on each side").into()))
     }
 }

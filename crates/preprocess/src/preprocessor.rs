@@ -126,7 +126,7 @@ impl<'a> Preprocessor<'a> {
         loop {
             let token = input.scanner.token(&mut self.names);
             match token.kind {
-                TokenKind::Identifier if self.is_macro(token) => self.expand_fully(token, input)?,
+                TokenKind::Identifier if self.is_macro(&token) => self.expand_fully(token, input)?,
                 TokenKind::Hash if token.starts_line() => self.directive(token.span, input)?,
                 TokenKind::End => return self.finish(input),
                 _ => self.tokens.push(token),

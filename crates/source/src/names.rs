@@ -21,35 +21,33 @@ pub struct Names {
     table: HashTable<(Key, Name)>,
 }
 
-/// A short string itself, so that most lookups compare no text, or the hash of a longer one.
+/// A short string itself with its length, so that most lookups compare no text, or the hash of a longer one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Key {
-    words: [u32; 2],
-    len: u32,
-}
+#[repr(C, packed(4))]
+struct Key(u64);
 
 impl Key {
-    const MOST_EXACT_BYTES: usize = 8;
+    const MOST_EXACT_BYTES: usize = 7;
 
-    #[inline(always)]
     fn of(string: &str) -> Self {
-        let (bytes, len) = (string.as_bytes(), string.len());
-        let words = match (bytes.first_chunk(), bytes.last_chunk()) {
-            _ if len > Self::MOST_EXACT_BYTES => {
-                let mut hasher = FxBuildHasher.build_hasher();
-                hasher.write(bytes);
-                [hasher.finish() as u32, (hasher.finish() >> 32) as u32]
-            }
-            (Some(&first), Some(&last)) => [first, last].map(u32::from_le_bytes),
-            _ if len == 0 => [0, 0],
-            _ => [u32::from_le_bytes([bytes[0], bytes[len / 2], bytes[len - 1], 0]), 0],
-        };
-        Self { words, len: len as u32 }
+        let bytes = string.as_bytes();
+        if bytes.len() <= Self::MOST_EXACT_BYTES {
+            return Self::exact(bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)), bytes.len());
+        }
+        let mut hasher = FxBuildHasher.build_hasher();
+        hasher.write(bytes);
+        Self(hasher.finish() | 1 << 63)
     }
 
-    #[inline]
+    /// For the string in the low `len` bytes of `word`.
+    #[inline(always)]
+    fn exact(word: u64, len: usize) -> Self {
+        Self(word & !(u64::MAX << (8 * len)) | (len as u64) << 56)
+    }
+
+    #[inline(always)]
     fn hash(self) -> u64 {
-        mix(u64::from(self.words[0]) << 32 | u64::from(self.words[1] ^ self.len))
+        mix(self.0)
     }
 }
 
@@ -70,10 +68,22 @@ impl Names {
         }
     }
 
-    #[inline(always)]
     pub fn intern(&mut self, string: &str) -> Name {
         let key = Key::of(string);
         self.find(key, string).unwrap_or_else(|| self.insert(key, string))
+    }
+
+    /// Interns `len` bytes of `text`. With the text that follows at hand, a short string is read in one step.
+    #[inline(always)]
+    pub fn intern_part(&mut self, text: &str, start: usize, len: usize) -> Name {
+        if let (Some(&bytes), ..=Key::MOST_EXACT_BYTES) = (text.as_bytes()[start..].first_chunk(), len) {
+            let key = Key::exact(u64::from_le_bytes(bytes), len);
+            return match self.table.find(key.hash(), |&(other, _)| other == key) {
+                Some(&(_, name)) => name,
+                None => self.insert(key, &text[start..start + len]),
+            };
+        }
+        self.intern(&text[start..start + len])
     }
 
     #[inline(never)]
@@ -137,6 +147,7 @@ mod tests {
         assert_eq!(names.len(), strings.len());
         for (string, handle) in strings.iter().zip(handles) {
             assert_eq!((names.intern(string), &names[handle]), (handle, string.as_str()));
+            assert_eq!(names.intern_part(&format!("({string}) and more"), 1, string.len()), handle);
         }
     }
 }

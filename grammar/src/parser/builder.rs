@@ -26,6 +26,16 @@ pub(super) struct Checkpoint {
     pending: usize,
 }
 
+/// What `shortcut.rs` has built before the parser starts.
+#[derive(Default)]
+pub(super) struct ReadAhead {
+    pub(super) values: VecDeque<ExprId>,
+    pub(super) statements: VecDeque<StmtId>,
+    /// How many of the tree's expressions that made. None of them is higher than `height`.
+    pub(super) nodes: usize,
+    pub(super) height: u32,
+}
+
 /// An expression stood where the type of a declaration would.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NotAType;
@@ -48,7 +58,7 @@ pub(crate) struct Builder<'a> {
     pub(super) drafts: Arena<Draft, (Pos, Variables)>,
     pub(super) members: Vec<Variables>,
     pub(super) last_parenthesized: Option<ExprId>,
-    pub(super) read_ahead: VecDeque<ExprId>,
+    pub(super) read_ahead: ReadAhead,
     /// How many tokens the latest block had.
     pub(super) block_tokens: u32,
     exprs: Vec<ExprId>,
@@ -68,7 +78,7 @@ impl<'a> Builder<'a> {
             stmt_lists: Pool::with_capacity(len / 8),
             declarators: Pool::with_capacity(len / 12),
             qualifiers: Pool::with_capacity(32),
-            distinct_numbers: words.distinct_numbers,
+            fields: Arena::with_capacity(len / 16),
             ..Tree::default()
         };
         Self {
@@ -80,7 +90,7 @@ impl<'a> Builder<'a> {
             drafts: Arena::with_capacity(len / 8),
             members: Vec::new(),
             last_parenthesized: None,
-            read_ahead: VecDeque::with_capacity(len / 8),
+            read_ahead: ReadAhead::default(),
             block_tokens: 0,
             exprs: Vec::with_capacity(16),
             stmts: Vec::with_capacity(32),
@@ -111,7 +121,11 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn read_expression(&mut self, _: At) -> ExprId {
-        self.read_ahead.pop_front().expect("there is one for each terminal")
+        self.read_ahead.values.pop_front().expect("there is one for each terminal")
+    }
+
+    pub(super) fn read_statement(&mut self, _: At) -> StmtId {
+        self.read_ahead.statements.pop_front().expect("there is one for each terminal")
     }
 
     #[inline]
@@ -138,12 +152,12 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub(super) fn literal(&mut self, at: At) -> ExprId {
-        let literal = match self.terminal(at) {
-            Terminal::Bool(value) => Some(Literal::Bool(value)),
-            Terminal::Number => self.words.literals[self.ident(at).name],
-            _ => None,
-        };
-        self.expr(literal.map_or(ExprKind::Error, ExprKind::Literal), self.span(at))
+        let Ident { name, span } = self.ident(at);
+        self.expr(self.words.literal_ids[name].map_or(ExprKind::Error, ExprKind::Literal), span)
+    }
+
+    pub(super) fn bad_expr(&mut self, at: At) -> ExprId {
+        self.expr(ExprKind::Error, self.span(at))
     }
 
     pub(super) fn string(&mut self, at: At) -> ExprId {
@@ -161,6 +175,13 @@ impl<'a> Builder<'a> {
         self.expr(kind, self.tree.exprs[base].span.to(self.span(end)))
     }
 
+    #[inline]
+    pub(super) fn field(&mut self, base: ExprId, name: At) -> ExprId {
+        let field = self.tree.fields.push(self.ident(name));
+        self.postfix(base, ExprKind::Field(base, field), name)
+    }
+
+    #[inline]
     pub(super) fn call(&mut self, callee: ExprId, arguments: Mark, end: At) -> ExprId {
         let arguments = self.finish_exprs(arguments);
         self.postfix(callee, ExprKind::Call(callee, arguments), end)
@@ -216,12 +237,21 @@ impl<'a> Builder<'a> {
         list
     }
 
+    #[inline]
     pub(super) fn finish_exprs(&mut self, list: Mark) -> List<ExprId> {
-        self.tree.expr_lists.add(self.exprs.drain(list.0 as usize..))
+        let finished = self.tree.expr_lists.add_few(&self.exprs[list.0 as usize..]);
+        self.exprs.truncate(list.0 as usize);
+        finished
     }
 
     pub(super) fn start_chain(&self) -> Mark {
         Mark(self.pending.len() as u32)
+    }
+
+    /// How many operators of `chain` wait for their right side.
+    #[inline]
+    pub(super) fn waiting(&self, chain: Mark) -> u32 {
+        self.pending.len() as u32 - chain.0
     }
 
     pub(super) fn push_infix(&mut self, chain: Mark, left: ExprId, op: At) -> Mark {

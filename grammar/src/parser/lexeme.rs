@@ -1,11 +1,11 @@
 //! Tokens as the grammar sees them, with keywords recognised and numbers read.
 
-use seedance_source::{Diagnostics, Name, Names, SideTable};
+use seedance_source::{Arena, Diagnostics, Handle, Name, Names, SideTable};
 
-use crate::ast::{Literal, Precision, QualifierKeyword, SpirvQualifier};
+use crate::ast::{Literal, LiteralId, Precision, QualifierKeyword, SpirvQualifier};
 use crate::codes::{NAME_TOO_LONG, RESERVED_WORD};
 use crate::keyword::{Keyword, requirement};
-use crate::{Dialect, MAX_NAME_BYTES, Token, TokenKind, parse_number};
+use crate::{Dialect, GenericType, MAX_NAME_BYTES, Token, TokenKind, parse_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Terminal {
@@ -59,6 +59,8 @@ pub(crate) enum Terminal {
     While,
     /// Stands for an expression that has been read ahead.
     ReadExpression,
+    /// Stands for a statement that has been read ahead.
+    ReadStatement,
     /// Stands for an expression that has been reported.
     BadExpression,
     /// Stands for a statement, member or declaration that has been reported.
@@ -84,11 +86,11 @@ pub(crate) struct At(pub(crate) u32);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Input(pub(crate) Terminal, pub(crate) At);
 
-/// The meaning of each distinct word and number, worked out when it is first met.
+/// What was learnt of each distinct word and number when it was first met.
 pub(crate) struct Words {
-    terminals: SideTable<Name, Option<Terminal>>,
-    pub(crate) literals: SideTable<Name, Option<Literal>>,
-    pub(crate) distinct_numbers: usize,
+    pub(crate) literal_ids: SideTable<Name, Option<LiteralId>>,
+    pub(crate) literals: Arena<LiteralId, Literal>,
+    pub(crate) has_generic_types: bool,
 }
 
 pub(crate) fn classify(
@@ -97,54 +99,51 @@ pub(crate) fn classify(
     names: &Names,
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Terminal>, Words) {
-    let mut words = Words {
-        terminals: SideTable::with_len(names.len()),
-        literals: SideTable::with_len(names.len()),
-        distinct_numbers: 0,
-    };
-    let terminals = tokens.iter().enumerate().map(|(position, &token)| {
-        let terminal = match token.name {
-            None => punctuator(token.kind),
-            Some(name) => {
-                words.terminals[name].unwrap_or_else(|| words.learn(token, name, &names[name], dialect, diagnostics))
-            }
-        };
-        // `nonuniformEXT(…)` is a call.
-        let is_called = || tokens.get(position + 1).is_some_and(|next| next.kind == TokenKind::LeftParen);
-        let is_name = matches!(terminal, Terminal::Qualifier(QualifierKeyword::NonUniform)) && is_called();
-        if is_name { Terminal::Name } else { terminal }
+    let literal_ids = SideTable::with_len(names.len());
+    let mut words = Words { literal_ids, literals: Arena::default(), has_generic_types: false };
+    // One table for punctuators and then names, because a branch between the two cannot be predicted.
+    let mut known = Vec::from_iter(TokenKind::ALL.iter().map(|&kind| Some(punctuator(kind))));
+    known.resize(known.len() + names.len(), None);
+    let terminals = tokens.iter().enumerate().map(|(position, token)| {
+        let entry = &mut known[token.name.map_or(token.kind as usize, |name| TokenKind::ALL.len() + name.index())];
+        entry.unwrap_or_else(|| match words.learn(*token, names, dialect, diagnostics) {
+            // `nonuniformEXT(…)` is a call.
+            qualifier @ Terminal::Qualifier(QualifierKeyword::NonUniform) => match tokens.get(position + 1) {
+                Some(Token { kind: TokenKind::LeftParen, .. }) => Terminal::Name,
+                _ => qualifier,
+            },
+            // It is reported wherever it stands.
+            Terminal::BadExpression => Terminal::BadExpression,
+            terminal => *entry.insert(terminal),
+        })
     });
     (terminals.collect(), words)
 }
 
 impl Words {
     #[inline(never)]
-    fn learn(
-        &mut self,
-        token: Token,
-        name: Name,
-        text: &str,
-        dialect: &Dialect,
-        diagnostics: &mut Diagnostics,
-    ) -> Terminal {
-        let terminal = match token.kind {
-            TokenKind::Identifier => word(token, text, dialect, diagnostics),
-            TokenKind::Number if diagnostics.is_full() => return Terminal::BadExpression,
-            TokenKind::Number => match parse_number(text, token.span, dialect) {
-                Ok(literal) => {
-                    self.literals[name] = Some(literal);
-                    self.distinct_numbers += 1;
-                    Terminal::Number
+    fn learn(&mut self, token: Token, names: &Names, dialect: &Dialect, diagnostics: &mut Diagnostics) -> Terminal {
+        let Some(name) = token.name else { return Terminal::Invalid };
+        let (terminal, literal) = match token.kind {
+            TokenKind::Identifier => {
+                self.has_generic_types |= GenericType::from_name(&names[name]).is_some();
+                match word(token, &names[name], dialect, diagnostics) {
+                    Terminal::Bool(value) => (Terminal::Bool(value), Literal::Bool(value)),
+                    other => return other,
                 }
+            }
+            TokenKind::Number if diagnostics.is_full() => return Terminal::BadExpression,
+            TokenKind::Number => match parse_number(&names[name], token.span, dialect) {
+                Ok(literal) => (Terminal::Number, literal),
                 Err(error) => {
                     diagnostics.report(*error);
                     return Terminal::BadExpression;
                 }
             },
-            TokenKind::String => Terminal::String,
-            _ => Terminal::Invalid,
+            TokenKind::String => return Terminal::String,
+            _ => return Terminal::Invalid,
         };
-        self.terminals[name] = Some(terminal);
+        self.literal_ids[name] = Some(self.literals.push(literal));
         terminal
     }
 }
@@ -173,7 +172,6 @@ fn word(token: Token, text: &str, dialect: &Dialect, diagnostics: &mut Diagnosti
     Terminal::Name
 }
 
-#[inline]
 fn punctuator(kind: TokenKind) -> Terminal {
     use TokenKind::*;
     match kind {

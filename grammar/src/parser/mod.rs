@@ -24,7 +24,7 @@ use seedance_source::{Diagnostics, Names, Span};
 use crate::ast::{Decl, DeclKind, Tree};
 use crate::codes::NEWER_SYNTAX;
 use crate::{Dialect, Token};
-use builder::Builder;
+use builder::{Builder, ReadAhead};
 pub(crate) use lexeme::Terminal;
 use lexeme::{At, Input, Lexeme, Words};
 pub use nesting::{MAX_CONTROL_DEPTH, MAX_NESTING};
@@ -32,22 +32,24 @@ pub use nesting::{MAX_CONTROL_DEPTH, MAX_NESTING};
 /// Parses preprocessed tokens. What is wrong is reported, and becomes `Error` nodes.
 pub fn parse(tokens: &[Token], dialect: &Dialect, names: &Names, diagnostics: &mut Diagnostics) -> Tree {
     let (mut terminals, words) = lexeme::classify(tokens, dialect, names, diagnostics);
-    angles::mark(tokens, &mut terminals, dialect, names);
-    let result = nesting::bracket_depth(tokens).and_then(|brackets| {
+    if words.has_generic_types {
+        angles::mark(tokens, &mut terminals, dialect, names);
+    }
+    let result = nesting::bracket_depth(tokens, &terminals).and_then(|brackets| {
         let built = run(tokens, &terminals, &words).or_else(|failure| {
             let lexemes = terminals.iter().zip(tokens).map(|(&terminal, &token)| Lexeme { terminal, token });
             let mut lexemes = lexemes.collect();
             let skipped_names = recovery::repair(&mut lexemes, failure, &words, dialect, names, diagnostics);
-            run_lexemes(&lexemes, &words).map(|(tree, empty_items)| (Tree { skipped_names, ..tree }, empty_items))
+            run_lexemes(&lexemes, &words).map(|built| Built { tree: Tree { skipped_names, ..built.tree }, ..built })
         });
-        let Ok((tree, empty_items)) = built else { return Ok(abandon(tokens)) };
+        let Ok(Built { tree, empty_items, read_ahead }) = built else { return Ok(abandon(tokens)) };
         if !dialect.is_opengl_style() && dialect.version < 460 && !diagnostics.has_errors() {
             for span in empty_items {
                 let error = NEWER_SYNTAX.at(span, "a lone `;` outside a function needs `#version 460`");
                 diagnostics.report(error.fix("remove it", span, ""));
             }
         }
-        Ok(Tree { depth: nesting::tree_depth(&tree)? + 2 * brackets, ..tree })
+        Ok(Tree { depth: nesting::tree_depth(&tree, &read_ahead)? + 2 * brackets, literals: words.literals, ..tree })
     });
     result.unwrap_or_else(|too_deep| {
         diagnostics.report(too_deep.diagnostic());
@@ -63,8 +65,12 @@ struct Failure {
     expected: Vec<String>,
 }
 
-/// The tree, and the spans of the `;`s that declare nothing.
-type Built = (Tree, Vec<Span>);
+struct Built {
+    tree: Tree,
+    /// The `;`s that declare nothing.
+    empty_items: Vec<Span>,
+    read_ahead: ReadAhead,
+}
 
 fn run(tokens: &[Token], terminals: &[Terminal], words: &Words) -> Result<Built, Failure> {
     let mut builder = Builder::new(tokens, terminals, words);
@@ -80,7 +86,7 @@ fn run_lexemes(lexemes: &[Lexeme], words: &Words) -> Result<Built, Failure> {
 fn run_on(mut builder: Builder<'_>, input: Vec<Input>) -> Result<Built, Failure> {
     let mut rest = input.iter().map(|&input| ((), input, ()));
     match generated::UnitParser::new().parse(&mut builder, rest.by_ref()) {
-        Ok(()) => Ok((builder.tree, builder.empty_items)),
+        Ok(()) => Ok(Built { tree: builder.tree, empty_items: builder.empty_items, read_ahead: builder.read_ahead }),
         Err(ParseError::UnrecognizedEof { expected, .. }) => Err(Failure { at: builder.terminals.len(), expected }),
         Err(error) => {
             let expected =

@@ -4,9 +4,11 @@
 
 use seedance_source::{Diagnostic, Handle, Span};
 
+use super::builder::ReadAhead;
+use super::lexeme::Terminal;
+use crate::Token;
 use crate::ast::*;
 use crate::codes::TOO_DEEP;
-use crate::{Token, TokenKind};
 
 /// The limit for brackets, blocks, array dimensions, macro calls and chains of operators.
 pub const MAX_NESTING: u32 = 256;
@@ -35,30 +37,31 @@ fn within(depth: u32, limit: u32, what: &'static str, span: Span) -> Result<u32,
 }
 
 /// The greatest depth of braces.
-pub(super) fn bracket_depth(tokens: &[Token]) -> Result<u32, TooDeep> {
-    let (mut brackets, mut braces, mut deepest) = (0u32, 0, 0);
-    for token in tokens {
+pub(super) fn bracket_depth(tokens: &[Token], terminals: &[Terminal]) -> Result<u32, TooDeep> {
+    let (mut brackets, mut braces, mut deepest) = (0, 0, 0);
+    for (index, terminal) in terminals.iter().enumerate() {
         // Which token comes next is hard to predict, so this counts without branching.
-        brackets += u32::from(matches!(token.kind, TokenKind::LeftParen | TokenKind::LeftBracket));
-        brackets =
-            brackets.saturating_sub(matches!(token.kind, TokenKind::RightParen | TokenKind::RightBracket).into());
-        within(brackets, MAX_NESTING, "brackets", token.span)?;
-        match token.kind {
-            TokenKind::LeftBrace => {
-                braces = within(braces + 1, MAX_NESTING, "braces", token.span)?;
-                deepest = deepest.max(braces);
-            }
-            TokenKind::RightBrace => braces = braces.saturating_sub(1),
-            _ => {}
+        let (bracket, brace) = match terminal {
+            Terminal::LeftParen | Terminal::LeftBracket => (1, 0),
+            Terminal::RightParen | Terminal::RightBracket => (-1, 0),
+            Terminal::LeftBrace => (0, 1),
+            Terminal::RightBrace => (0, -1),
+            _ => (0, 0),
+        };
+        (brackets, braces) = (brackets + bracket, braces + brace);
+        if brackets as u32 > MAX_NESTING || braces as u32 > deepest {
+            (brackets, braces) = (i32::max(brackets, 0), i32::max(braces, 0));
+            within(brackets as u32, MAX_NESTING, "brackets", tokens[index].span)?;
+            deepest = deepest.max(within(braces as u32, MAX_NESTING, "braces", tokens[index].span)?);
         }
     }
     Ok(deepest)
 }
 
 /// The depth of the deepest statement plus that of the deepest expression.
-pub(super) fn tree_depth(tree: &Tree) -> Result<u32, TooDeep> {
+pub(super) fn tree_depth(tree: &Tree, read_ahead: &ReadAhead) -> Result<u32, TooDeep> {
     check_dimensions(tree)?;
-    Ok(statement_depth(tree)? + expression_depth(tree)? + 1)
+    Ok(statement_depth(tree)? + expression_depth(tree, read_ahead)? + 1)
 }
 
 fn check_dimensions(tree: &Tree) -> Result<(), TooDeep> {
@@ -113,11 +116,16 @@ struct Depth {
     length: u16,
 }
 
-fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
-    let mut depths: Vec<Depth> = Vec::with_capacity(tree.exprs.len());
-    let mut deepest = 0;
-    for expr in tree.exprs.values() {
-        let height = |id: ExprId| depths[id.index()].height;
+/// What was read ahead is far within the limits, and is not measured again.
+fn expression_depth(tree: &Tree, read_ahead: &ReadAhead) -> Result<u32, TooDeep> {
+    let mut depths: Vec<Depth> = Vec::with_capacity(tree.exprs.len() - read_ahead.nodes);
+    let mut deepest = read_ahead.height;
+    for expr in tree.exprs.values().skip(read_ahead.nodes) {
+        let depth = |id: ExprId| match id.index().checked_sub(read_ahead.nodes) {
+            Some(index) => depths[index],
+            None => Depth { height: read_ahead.height, chain: Chain::None, length: 0 },
+        };
+        let height = |id| depth(id).height;
         let tallest = |list| tree.expr_lists[list].iter().map(|&id| height(id)).max().unwrap_or(0);
         // The child that continues the chain, and the height of the others.
         let (chain, next, others) = match expr.kind {
@@ -142,7 +150,7 @@ fn expression_depth(tree: &Tree) -> Result<u32, TooDeep> {
             ExprKind::Field(base, _) => (Chain::Postfix, base, 0),
             ExprKind::Call(callee, arguments) => (Chain::Postfix, callee, tallest(arguments)),
         };
-        let next = depths[next.index()];
+        let next = depth(next);
         let (height, length) = match chain {
             _ if chain != next.chain => (next.height.max(others) + 1, 1),
             Chain::Binary | Chain::Sequence => (next.height.max(others + 1), 1),

@@ -31,7 +31,7 @@ impl Parsed {
         match self.tree.exprs[id].kind {
             ExprKind::Name(name) => self.names[name].to_owned(),
             ExprKind::String(text) => self.names[text].to_owned(),
-            ExprKind::Literal(literal) => format!("{literal:?}"),
+            ExprKind::Literal(literal) => format!("{:?}", self.tree.literals[literal]),
             ExprKind::Unary(op, operand) => format!("({op:?} {})", self.show(operand)),
             ExprKind::Step(op, operand) => format!("({op:?} {})", self.show(operand)),
             ExprKind::Binary(op, a, b) => format!("({} {} {})", self.show(a), op.symbol(), self.show(b)),
@@ -43,7 +43,7 @@ impl Parsed {
             ExprKind::Index(base, index) => {
                 format!("{}[{}]", self.show(base), index.map_or(String::new(), |id| self.show(id)))
             }
-            ExprKind::Field(base, field) => format!("{}.{}", self.show(base), &self.names[field.name]),
+            ExprKind::Field(base, field) => format!("{}.{}", self.show(base), &self.names[self.tree.fields[field].name]),
             ExprKind::Call(callee, arguments) => format!("{}({})", self.show(callee), list(arguments)),
             ExprKind::Generic(name, arguments) => format!("{}<{}>", &self.names[name], list(arguments)),
             ExprKind::Braces(elements) => format!("{{{}}}", list(elements)),

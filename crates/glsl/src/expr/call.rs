@@ -42,7 +42,7 @@ impl Checker<'_> {
             return self.call_by_name(name, args, span);
         }
         if let ExprKind::Field(base, method) = self.tree.exprs[callee].kind {
-            return self.method(base, method, args, span).map(Operand::from);
+            return self.method(base, self.tree.fields[method], args, span).map(Operand::from);
         }
         match self.type_in_expression(callee) {
             Some(Ok(ty)) => return self.construct(ty, args, span).map(Operand::from),

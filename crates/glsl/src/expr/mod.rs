@@ -12,7 +12,7 @@ mod operators;
 mod overload;
 mod place;
 
-use seedance_grammar::ast::{Expr, ExprId, ExprKind, Ident, Literal};
+use seedance_grammar::ast::{Expr, ExprId, ExprKind, Ident, Literal, LiteralId};
 use seedance_ir::{Constant, Op, Scalar, Type};
 use seedance_source::Span;
 use smallvec::SmallVec;
@@ -40,7 +40,7 @@ impl Checker<'_> {
             ExprKind::Conditional(condition, then, otherwise) => self.conditional(condition, [then, otherwise], span),
             ExprKind::Sequence(..) => self.sequence(id),
             ExprKind::Index(base, index) => self.index(base, index, span),
-            ExprKind::Field(base, field) => self.field(base, field, span),
+            ExprKind::Field(base, field) => self.field(base, self.tree.fields[field], span),
             ExprKind::Call(callee, args) => self.call(callee, &self.tree.expr_lists[args], span),
             ExprKind::Braces(_) => self.fail(codes::BAD_INITIALIZER.at(span, "braces can only be an initializer")),
             ExprKind::Generic(..) => self
@@ -117,9 +117,15 @@ impl Checker<'_> {
         }
     }
 
-    fn literal(&mut self, literal: Literal) -> Rvalue {
+    #[inline]
+    fn literal(&mut self, id: LiteralId) -> Rvalue {
+        self.literals[id].unwrap_or_else(|| self.first_use_of_literal(id))
+    }
+
+    #[inline(never)]
+    fn first_use_of_literal(&mut self, id: LiteralId) -> Rvalue {
         let constants = &mut self.module.constants;
-        let constant = match literal {
+        let constant = match self.tree.literals[id] {
             Literal::Bool(value) => constants.bool(value),
             Literal::Int(value) => constants.i32(value),
             Literal::Uint(value) => constants.u32(value),
@@ -131,7 +137,8 @@ impl Checker<'_> {
             Literal::Int64(value) => constants.integer(Scalar::I64, value),
             Literal::Uint64(value) => constants.integer(Scalar::U64, value as i64),
         };
-        self.constant_value(constant)
+        let value = self.constant_value(constant);
+        *self.literals[id].insert(value)
     }
 
     pub(crate) fn constant_value(&self, constant: Constant) -> Rvalue {

@@ -304,7 +304,8 @@ pub struct Module {
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
     pub entry: EntryPoint,
-    /// Globals and specialization constants that stay in the shader's interface even if nothing uses them.
+    /// Globals and specialization constants that stay in the shader's interface even if nothing uses them. They are
+    /// declared first, in this order.
     pub kept: Vec<Value>,
     pub raw: RawSpirv,
 }

@@ -20,6 +20,7 @@ mod pipeline;
 mod precise;
 mod promote;
 mod redundant;
+mod shared_order;
 mod signatures;
 mod simplify;
 mod split;

@@ -6,6 +6,7 @@ use seedance_source::SideTable;
 use crate::context::Context;
 use crate::dead::{self, Keep};
 use crate::inline::Inliner;
+use crate::shared_order::SharedOrder;
 use crate::support::debug_verify;
 use crate::{
     UnusedBindings, arms, constants, flatten, globals, interface, markers, memory, precise, promote, signatures,
@@ -54,7 +55,7 @@ pub fn prepare_for_stepping(module: &mut Module) {
 pub fn prune(module: &mut Module, bindings: UnusedBindings) {
     let mut optimizer = Optimizer::new(module, Goal::Size);
     optimizer.settle(&[Pass::Globals, Pass::Constants, Pass::Signatures]);
-    interface::trim(module, bindings);
+    optimizer.finish(bindings);
 }
 
 /// Runs every pass. Of the Seedance operations, only tags may be left in `module`.
@@ -70,7 +71,7 @@ pub fn optimize(module: &mut Module, goal: Goal, bindings: UnusedBindings) {
         markers::lower_masks(function);
         false
     });
-    interface::trim(module, bindings);
+    optimizer.finish(bindings);
 }
 
 /// A step of [`optimize`], named after its module.
@@ -106,6 +107,7 @@ struct Optimizer<'a> {
     /// The functions that no pass has changed since they were cleaned.
     is_clean: SideTable<FunctionId, bool>,
     cleans: bool,
+    shared_order: SharedOrder,
 }
 
 impl<'a> Optimizer<'a> {
@@ -113,7 +115,13 @@ impl<'a> Optimizer<'a> {
         let functions = module.reachable_functions();
         functions.iter().for_each(|&id| markers::remove_tags(&mut module.functions[id]));
         let (context, (tables, is_clean)) = (Context::new(module, &functions, goal), Default::default());
-        Self { module, functions, context, tables, is_clean, cleans: true }
+        let shared_order = SharedOrder::of(module, &functions);
+        Self { module, functions, context, tables, is_clean, cleans: true, shared_order }
+    }
+
+    fn finish(self, bindings: UnusedBindings) {
+        interface::trim(self.module, bindings);
+        self.shared_order.restore(self.module);
     }
 
     /// Repeats `passes`, cleaning up after them, until they change nothing.

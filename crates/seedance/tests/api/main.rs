@@ -7,7 +7,7 @@ mod nesting;
 mod project;
 mod saved;
 
-use seedance::{Compiler, Diagnostic, Error, Listing, Shader, Source, Validation};
+use seedance::{Compiler, Diagnostic, Error, Listing, Optimization, Shader, Source, Validation};
 
 /// Does not depend on whether there is a validator.
 fn compiler() -> Compiler {
@@ -36,4 +36,25 @@ fn debug_lines_are_those_of_the_embedded_text() {
     let before_store = assembly.split("OpStore").next().unwrap();
     let line = before_store.rsplit("OpLine").next().unwrap().split_whitespace().nth(1);
     assert_eq!(line, Some("5"), "{assembly}");
+}
+
+#[test]
+fn optimizing_keeps_the_order_of_shared_variables() {
+    let text = "#version 450
+        layout(binding = 0) buffer B { uint n; };
+        shared float in_main[3], dropped[7], in_callee[5];
+        void callee() { in_callee[n] = 1.0; }
+        void main() {
+            in_main[n] = 2.0;
+            if (false) dropped[n] = 3.0;
+            callee();
+            barrier();
+            n = uint(in_main[1] + in_callee[1]);
+        }";
+    let lengths = |level| {
+        let assembly = compiler().optimization(level).compile(&Source::text("a.comp", text)).unwrap().assembly();
+        let variables = assembly.lines().filter(|line| line.contains("OpVariable") && line.ends_with("Workgroup"));
+        variables.filter_map(|line| line.split("_uint_").nth(1)?.chars().next()).collect::<String>()
+    };
+    assert_eq!([Optimization::None, Optimization::Speed, Optimization::Size].map(lengths), ["537", "53", "53"]);
 }

@@ -8,7 +8,7 @@ use smallvec::{Array, SmallVec};
 
 use crate::builtins::Predeclared;
 use crate::decl::{Functions, Variable, VariableId};
-use crate::expr::{Precision, Rvalue};
+use crate::expr::{ExactMatches, Precision, Rvalue};
 use crate::interface::Interface;
 use crate::outline::Recorder;
 use crate::scope::Scopes;
@@ -56,6 +56,7 @@ pub(crate) struct Checker<'a> {
     pub(crate) literals: SideTable<ast::LiteralId, Option<Rvalue>>,
     pub(crate) variables: Arena<VariableId, Variable>,
     pub(crate) functions: Functions,
+    pub(crate) exact_matches: ExactMatches,
     pub(crate) interface: Interface,
     pub(crate) implicit_sizes: ImplicitSizes,
     /// For each type of reference whose block has been defined, the variable that stands for all such blocks.
@@ -94,6 +95,7 @@ impl<'a> Checker<'a> {
             body: Body::for_initializers(),
             variables: Arena::with_capacity(32),
             functions: Functions::default(),
+            exact_matches: ExactMatches::default(),
             interface: Interface::new(unit.invariant_all),
             implicit_sizes: ImplicitSizes::default(),
             referents: FxHashMap::default(),

@@ -3,9 +3,10 @@
 use seedance_source::{Name, Span};
 use smallvec::SmallVec;
 
-use crate::fold::fold;
+use crate::fold::{fold, fold_one};
 use crate::{
     Block, Function, Inst, InstFlags, Lanes, Math, Module, Numeric, Op, Scalar, Space, Terminator, Type, Value, Values,
+    one_value,
 };
 
 const MAX_MATH_ARGS: usize = 4;
@@ -27,12 +28,12 @@ impl<'a> Builder<'a> {
         Self { module, function, block, span: Span::NONE, flags: InstFlags::empty() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self.function, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn numeric_of(&self, value: Value) -> Numeric {
         self.type_of(value).as_numeric().expect("a scalar, vector or matrix")
     }
@@ -45,17 +46,27 @@ impl<'a> Builder<'a> {
         inst
     }
 
+    /// Appends an instruction with one result just as it is given, and gives that.
+    #[inline(always)]
+    pub fn push_value(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+        let (inst, result) = self.function.add_value(op, args, ty, self.flags, self.span);
+        self.function[self.block].insts.push(inst);
+        result
+    }
+
     /// The one result of `op`: a constant if it folds, or else that of a new instruction.
     pub fn value(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        if let Some(folded) = fold(self.module, op, args, &[ty]) {
-            return folded[0].into();
+        match fold_one(self.module, op, args, ty) {
+            Some(folded) => folded.into(),
+            None => self.push_value(op, args, ty),
         }
-        let inst = self.push(op, args, &[ty]);
-        self.function.result(inst)
     }
 
     /// Like [`value`](Self::value), for any number of results.
     pub fn values(&mut self, op: Op, args: &[Value], types: &[Type]) -> Values {
+        if let [ty] = *types {
+            return one_value(self.value(op, args, ty));
+        }
         if let Some(folded) = fold(self.module, op, args, types) {
             return folded.into_iter().map(Value::from).collect();
         }
@@ -188,8 +199,7 @@ impl<'a> Builder<'a> {
 
     pub fn variable(&mut self, name: Option<Name>, ty: Type) -> Value {
         let pointer = self.module.types.pointer(Space::Function, ty);
-        let inst = self.push(Op::Variable(name), &[], &[pointer]);
-        self.function.result(inst)
+        self.push_value(Op::Variable(name), &[], pointer)
     }
 
     /// The space that `pointer` points into, and the type that it points at.
@@ -208,13 +218,11 @@ impl<'a> Builder<'a> {
         });
         let (mut args, ty) = (Values::from_slice(&[pointer]), self.module.types.pointer(space, part));
         args.extend_from_slice(indices);
-        let inst = self.push(Op::Access, &args, &[ty]);
-        self.function.result(inst)
+        self.push_value(Op::Access, &args, ty)
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {
-        let inst = self.push(Op::Load, &[pointer], &[self.pointee(pointer).1]);
-        self.function.result(inst)
+        self.push_value(Op::Load, &[pointer], self.pointee(pointer).1)
     }
 
     pub fn store(&mut self, pointer: Value, value: Value) {

@@ -9,7 +9,7 @@
 //! - a `Select` of scalars or vectors, with a condition of the same shape;
 //! - an `Extract` from a derived vector.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::eval::lane::{self, Lane};
 use crate::eval::{self, MAX_LANES, Operand, Precision};
@@ -26,20 +26,28 @@ type Parts = SmallVec<[Constant; 4]>;
 /// The results of `op`, whose arguments and results have the types that it takes and gives.
 #[inline]
 pub fn fold(module: &mut Module, op: Op, args: &[Value], results: &[Type]) -> Option<Folded> {
-    if args.iter().any(|arg| arg.as_constant().is_none()) || !eval::can_evaluate(op) {
-        return None;
+    match *results {
+        _ if !may_fold(op, args) => None,
+        [ty] => Folder::new(module).single(op, args, ty).map(|result| SmallVec::from_buf_and_len([result; 2], 1)),
+        _ => Folder::new(module).several(op, args, results),
     }
-    fold_constants(module, op, args, results)
 }
 
-fn fold_constants(module: &mut Module, op: Op, args: &[Value], results: &[Type]) -> Option<Folded> {
-    let mut folder = Folder { types: &module.types, constants: &mut module.constants };
-    if let Some(scalar) = folder.on_scalars(op, args, results) {
-        return Some(SmallVec::from_buf_and_len([scalar; 2], 1));
-    }
+/// Like [`fold`], for an operation with one result.
+#[inline]
+pub(crate) fn fold_one(module: &mut Module, op: Op, args: &[Value], ty: Type) -> Option<Constant> {
+    if may_fold(op, args) { Folder::new(module).single(op, args, ty) } else { None }
+}
+
+#[inline]
+fn may_fold(op: Op, args: &[Value]) -> bool {
+    args.iter().all(|arg| arg.as_constant().is_some()) && eval::can_evaluate(op)
+}
+
+fn constants_in(args: &[Value]) -> Parts {
     let mut constants = Parts::new();
     args.iter().filter_map(|arg| arg.as_constant()).for_each(|constant| constants.push(constant));
-    folder.fold(op, &constants, results)
+    constants
 }
 
 struct Folder<'a> {
@@ -47,10 +55,25 @@ struct Folder<'a> {
     constants: &'a mut Constants,
 }
 
-impl Folder<'_> {
+impl<'a> Folder<'a> {
+    fn new(module: &'a mut Module) -> Self {
+        Self { types: &module.types, constants: &mut module.constants }
+    }
+
+    fn single(&mut self, op: Op, args: &[Value], ty: Type) -> Option<Constant> {
+        self.on_scalars(op, args, ty).or_else(|| self.fold(op, &constants_in(args), ty))
+    }
+
+    /// No specialization constant has two results.
+    fn several(&mut self, op: Op, args: &[Value], results: &[Type]) -> Option<Folded> {
+        let args = constants_in(args);
+        let is_plain = !args.iter().any(|&arg| self.constants.is_specialized(arg));
+        (is_plain && !results.is_empty()).then(|| self.evaluate(op, &args, results))
+    }
+
     /// The commonest case, such as `-0.5`, which needs no lists: one or two plain scalars give a scalar.
-    fn on_scalars(&mut self, op: Op, args: &[Value], results: &[Type]) -> Option<Constant> {
-        let (Op::Math(_) | Op::Convert, &[ty], 1 | 2) = (op, results, args.len()) else { return None };
+    fn on_scalars(&mut self, op: Op, args: &[Value], ty: Type) -> Option<Constant> {
+        let (Op::Math(_) | Op::Convert | Op::Bitcast, 1 | 2) = (op, args.len()) else { return None };
         let result = ty.as_numeric().filter(|result| result.is_scalar())?;
         let scalar = |arg: Value| {
             let constant = arg.as_constant()?;
@@ -63,10 +86,9 @@ impl Folder<'_> {
         Some(self.constants.intern(ty, ConstantKind::Scalar(out[0])))
     }
 
-    fn fold(&mut self, op: Op, args: &[Constant], results: &[Type]) -> Option<Folded> {
-        let ty = *results.first()?;
+    fn fold(&mut self, op: Op, args: &[Constant], ty: Type) -> Option<Constant> {
         let index = |arg| self.constants.as_integer(arg).map(|index| u32::try_from(index).unwrap_or(u32::MAX));
-        let single = match (op, args) {
+        Some(match (op, args) {
             (Op::Construct, _) => self.construct(ty, args),
             (Op::Extract(index), &[whole]) => self.extract(whole, index, ty),
             (Op::Insert(index), &[whole, part]) => self.insert(whole, index, part)?,
@@ -81,9 +103,8 @@ impl Folder<'_> {
                 if self.constants.is_zero(condition) { b } else { a }
             }
             _ if args.iter().any(|&arg| self.constants.is_specialized(arg)) => self.specialized(op, args, ty)?,
-            _ => return Some(self.evaluate(op, args, results)),
-        };
-        Some(smallvec![single])
+            _ => self.evaluate(op, args, &[ty])[0],
+        })
     }
 
     fn numeric_of(&self, constant: Constant) -> Numeric {

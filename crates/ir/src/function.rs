@@ -157,16 +157,21 @@ impl Function {
     }
 
     /// Makes an instruction that is in no block yet.
-    #[inline]
     pub fn add_inst(&mut self, op: Op, args: &[Value], results: &[Type], flags: InstFlags, span: Span) -> Inst {
         let args = self.lists.add_few(args);
         let definition = Definition::Result(Handle::from_index(self.insts.len()));
-        let mut define = |ty| self.locals.push(LocalData { ty, definition }).into();
-        let results = match *results {
-            [ty] => self.lists.add_few(&[define(ty)]),
-            _ => self.lists.add(results.iter().copied().map(define)),
-        };
+        let define = |&ty| self.locals.push(LocalData { ty, definition }).into();
+        let results = if results.is_empty() { List::EMPTY } else { self.lists.add(results.iter().map(define)) };
         self.insts.push(InstData { op, flags, span, args, results })
+    }
+
+    /// Like [`add_inst`](Self::add_inst), for the usual instruction with one result, which it also gives.
+    #[inline(always)]
+    pub fn add_value(&mut self, op: Op, args: &[Value], ty: Type, flags: InstFlags, span: Span) -> (Inst, Value) {
+        let definition = Definition::Result(Handle::from_index(self.insts.len()));
+        let result = self.locals.push(LocalData { ty, definition }).into();
+        let (args, results) = self.lists.add_followed(args, result);
+        (self.insts.push(InstData { op, flags, span, args, results }), result)
     }
 
     pub fn add_param(&mut self, block: Block, ty: Type) -> Value {

@@ -46,6 +46,6 @@ pub use op::{
 };
 pub use raw::{Raw, RawId, RawOperand, RawSpirv};
 pub use types::{ArrayLength, Contents, Member, RayType, Space, StructId, StructType, Type, TypeKind, Types};
-pub use value::{Value, ValueKind, Values};
+pub use value::{Value, ValueKind, Values, one_value};
 pub use verify::{VerifyError, verify};
 pub use version::SpirvVersion;

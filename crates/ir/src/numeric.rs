@@ -78,6 +78,8 @@ impl Scalar {
 
 /// A scalar (one column, one row), a vector (one column) or a matrix, of at most 4 by 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// Three bytes would take several instructions to copy.
+#[repr(align(4))]
 pub struct Numeric {
     pub scalar: Scalar,
     pub columns: u8,

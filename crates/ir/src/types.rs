@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use seedance_source::{Arena, Handle, Name, Span};
+use seedance_source::{Arena, Handle, Name, SideTable, Span};
 
 use crate::layout::Extents;
 use crate::named::named_enum;
@@ -15,10 +15,14 @@ pub struct Type(u32);
 
 const NUMERIC_HANDLES: u32 = 256;
 
-/// Padded, so that decoding a handle needs no check.
-const SCALAR_OF_HANDLE: [Scalar; 16] = {
-    let mut table = [Scalar::Bool; 16];
-    table.split_at_mut(Scalar::ALL.len()).0.copy_from_slice(Scalar::ALL.split_at(0).1);
+/// What each numeric handle stands for. Those that no type has are filled in too, so that reading needs no check.
+static NUMERICS: [(Numeric, Contents); NUMERIC_HANDLES as usize] = {
+    let (mut table, mut handle) = ([(Numeric::scalar(Scalar::Bool), Contents::empty()); NUMERIC_HANDLES as usize], 0);
+    while handle >> 4 < Scalar::ALL.len() {
+        let numeric = Numeric::matrix(Scalar::ALL[handle >> 4], (handle >> 2 & 3) as u8 + 1, (handle & 3) as u8 + 1);
+        table[handle] = (numeric, Contents::of_numeric(numeric));
+        handle += 1;
+    }
     table
 };
 
@@ -44,11 +48,7 @@ impl Type {
 
     #[inline]
     pub const fn as_numeric(self) -> Option<Numeric> {
-        if self.0 >= NUMERIC_HANDLES {
-            return None;
-        }
-        let (columns, rows) = ((self.0 >> 2 & 3) as u8 + 1, (self.0 & 3) as u8 + 1);
-        Some(Numeric { scalar: SCALAR_OF_HANDLE[self.0 as usize >> 4], columns, rows })
+        if self.0 < NUMERIC_HANDLES { Some(NUMERICS[self.0 as usize].0) } else { None }
     }
 
     /// The scalar that a numeric type is made of.
@@ -226,12 +226,6 @@ bitflags::bitflags! {
     /// What a type is or holds, at any depth.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Contents: u32 {
-        const REFERENCE = 1 << 23;
-const INT8 = 1 << 24;
-        const INT16 = 1 << 25;
-        const FLOAT16 = 1 << 26;
-        /// The numbers that a device may be able to store without being able to compute with them.
-        const NARROW = Self::INT8.bits() | Self::INT16.bits() | Self::FLOAT16.bits();
         const BOOL = 1;
         const INTEGER = 1 << 1;
         const FLOAT = 1 << 2;
@@ -244,15 +238,33 @@ const INT8 = 1 << 24;
         /// An image, a sampler or a [`RayType`].
         const OPAQUE = 1 << 9;
         const POINTER = 1 << 10;
-        const ABSTRACT = 1 << 16;
+        const REFERENCE = 1 << 11;
+        const ABSTRACT = 1 << 12;
         /// An abstract type that has no zero in SPIR-V.
-        const NO_ZERO = 1 << 17;
-        const BFLOAT16 = 1 << 18;
-        const FLOAT8 = 1 << 19;
+        const NO_ZERO = 1 << 13;
+        const BFLOAT16 = 1 << 14;
+        const FLOAT8 = 1 << 15;
+        const INT8 = 1 << 16;
+        const INT16 = 1 << 17;
+        const FLOAT16 = 1 << 18;
+        /// The numbers that a device may be able to store without being able to compute with them.
+        const NARROW = Self::INT8.bits() | Self::INT16.bits() | Self::FLOAT16.bits();
     }
 }
 
 impl Contents {
+    const fn of_numeric(numeric: Numeric) -> Self {
+        let kind = match numeric.scalar {
+            Scalar::Bool => Self::BOOL,
+            Scalar::BF16 => Self::FLOAT.union(Self::BFLOAT16),
+            Scalar::E4M3 | Scalar::E5M2 => Self::FLOAT.union(Self::FLOAT8),
+            scalar if scalar.is_float() => Self::FLOAT,
+            _ => Self::INTEGER,
+        };
+        let width = if numeric.scalar.bytes() == 8 { Self::SIXTY_FOUR_BIT } else { Self::narrow(numeric.scalar) };
+        kind.union(width).union(if numeric.is_matrix() { Self::MATRIX } else { Self::empty() })
+    }
+
     /// The one of [`NARROW`](Self::NARROW) that `scalar` is, if any.
     pub const fn narrow(scalar: Scalar) -> Self {
         match scalar {
@@ -278,6 +290,8 @@ struct Entry {
 pub struct Types {
     entries: Vec<Entry>,
     interned: FxHashMap<TypeKind, Type>,
+    /// For each type, the pointer to it that was last asked for.
+    recent_pointers: SideTable<Type, Option<(Space, Type)>>,
     structs: Arena<StructId, StructType>,
 }
 
@@ -304,8 +318,15 @@ impl Types {
         self.intern(TypeKind::Array(element, length))
     }
 
+    #[inline]
     pub fn pointer(&mut self, space: Space, pointee: Type) -> Type {
-        self.intern(TypeKind::Pointer(space, pointee))
+        match self.recent_pointers[pointee] {
+            Some((recent_space, pointer)) if recent_space == space => pointer,
+            _ => {
+                let pointer = self.intern(TypeKind::Pointer(space, pointee));
+                self.recent_pointers[pointee].insert((space, pointer)).1
+            }
+        }
     }
 
     pub fn add_struct(&mut self, definition: StructType) -> Type {
@@ -411,18 +432,7 @@ impl Types {
 
     #[inline]
     pub fn contents(&self, ty: Type) -> Contents {
-        let Some(numeric) = ty.as_numeric() else { return self.entry(ty).contents };
-        let mut contents = match numeric.scalar {
-            Scalar::Bool => Contents::BOOL,
-            scalar if scalar.is_float() => Contents::FLOAT,
-            _ => Contents::INTEGER,
-        };
-        contents.set(Contents::SIXTY_FOUR_BIT, numeric.scalar.bytes() == 8);
-        contents.set(Contents::MATRIX, numeric.is_matrix());
-        if numeric.scalar.is_small_float() {
-            contents |= if numeric.scalar == Scalar::BF16 { Contents::BFLOAT16 } else { Contents::FLOAT8 };
-        }
-        contents | Contents::narrow(numeric.scalar)
+        NUMERICS.get(ty.index()).map_or_else(|| self.entry(ty).contents, |&(_, contents)| contents)
     }
 
     /// How many arrays and structs are nested in `ty`, counting itself.

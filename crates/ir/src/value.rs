@@ -10,6 +10,12 @@ use crate::{Constant, GlobalId, Local};
 /// A short list of values that usually stays on the stack.
 pub type Values = smallvec::SmallVec<[Value; 6]>;
 
+/// A list of `value` alone, made without a call of `memcpy`.
+#[inline]
+pub fn one_value(value: Value) -> Values {
+    Values::from_buf_and_len([value; 6], 1)
+}
+
 /// A [`ValueKind`] in 32 bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(NonZeroU32);

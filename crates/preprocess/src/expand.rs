@@ -272,14 +272,12 @@ impl Preprocessor<'_> {
         let base = self.sources.add_expansion(definition.name, definition.body_span, call.span);
         let shift = base.map(|base| base.0 - definition.body_span.start.0);
         let copy = |this: &mut Self, range: Range<usize>| {
-            let moved = |span: Span, shift| Span::new(Pos(span.start.0 + shift), Pos(span.end.0 + shift));
             let (tokens, pending) = (&this.macros.bodies[definition.body][range], &mut this.expander.pending);
-            let at = pending.len();
-            pending.extend_from_slice(tokens);
-            match shift {
-                Some(shift) => pending[at..].iter_mut().for_each(|token| token.span = moved(token.span, shift)),
-                None => pending[at..].iter_mut().for_each(|token| token.span = call.span),
-            }
+            let Some(shift) = shift else {
+                return pending.extend(tokens.iter().map(|&it| Token { span: call.span, ..it }));
+            };
+            let moved = |span: Span| Span::new(Pos(span.start.0 + shift), Pos(span.end.0 + shift));
+            pending.extend(tokens.iter().map(|&it| Token { span: moved(it.span), ..it }));
         };
         let start = self.expander.pending.len();
         // Where the operands that `##` has joined so far start. Any of them may be empty.

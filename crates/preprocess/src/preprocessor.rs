@@ -62,11 +62,12 @@ pub(crate) struct Preprocessor<'a> {
 
 impl<'a> Preprocessor<'a> {
     pub(crate) fn new(source_len: usize, options: Options<'a>, diagnostics: &'a mut Diagnostics) -> Self {
-        let names = (64 + source_len / 40).min(4096);
+        let names = (64 + source_len / 40).min(1 << 13);
         Self {
             options,
             diagnostics,
-            tokens: Vec::with_capacity((source_len / 3).min(1 << 16)),
+            // Macros can double the tokens, and memory that is never touched costs nothing.
+            tokens: Vec::with_capacity(source_len.min(1 << 19)),
             dialect: options.forced_dialect.unwrap_or(Dialect::UNVERSIONED),
             names: Names::with_capacity(names),
             sources: SourceMap::default(),

@@ -259,6 +259,18 @@ impl<T: Copy> Pool<T> {
         List { start, len: items.len() as u32, item: PhantomData }
     }
 
+    /// Adds a short list, and a list of one item after it.
+    #[inline(always)]
+    pub fn add_followed(&mut self, items: &[T], next: T) -> (List<T>, List<T>) {
+        let (start, len) = (self.items.len() as u32, items.len() as u32);
+        match *items {
+            [only] => self.items.extend_from_slice(&[only, next]),
+            [first, second] => self.items.extend_from_slice(&[first, second, next]),
+            _ => self.items.extend(items.iter().copied().chain([next])),
+        }
+        (List { start, len, item: PhantomData }, List { start: start + len, len: 1, item: PhantomData })
+    }
+
     /// `first` followed by `second`. Nothing is copied if they are neighbours.
     pub fn joined(&mut self, first: List<T>, second: List<T>) -> List<T> {
         let len = first.len + second.len;

@@ -35,7 +35,7 @@ pub fn parse(tokens: &[Token], dialect: &Dialect, names: &Names, diagnostics: &m
     if words.has_generic_types {
         angles::mark(tokens, &mut terminals, dialect, names);
     }
-    let result = nesting::bracket_depth(tokens, &terminals).and_then(|brackets| {
+    let result = nesting::bracket_depth(tokens).and_then(|brackets| {
         let built = run(tokens, &terminals, &words).or_else(|failure| {
             let lexemes = terminals.iter().zip(tokens).map(|(&terminal, &token)| Lexeme { terminal, token });
             let mut lexemes = lexemes.collect();

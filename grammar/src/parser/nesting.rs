@@ -5,10 +5,9 @@
 use seedance_source::{Diagnostic, Handle, Span};
 
 use super::builder::ReadAhead;
-use super::lexeme::Terminal;
-use crate::Token;
 use crate::ast::*;
 use crate::codes::TOO_DEEP;
+use crate::{Token, TokenKind};
 
 /// The limit for brackets, blocks, array dimensions, macro calls and chains of operators.
 pub const MAX_NESTING: u32 = 256;
@@ -36,23 +35,27 @@ fn within(depth: u32, limit: u32, what: &'static str, span: Span) -> Result<u32,
     if depth <= limit { Ok(depth) } else { Err(TooDeep { what, limit, span }) }
 }
 
+/// What each kind of token adds to the depth of brackets, and of braces.
+const STEPS: [[i32; 2]; TokenKind::ALL.len()] = {
+    use TokenKind::*;
+    let mut steps = [[0, 0]; TokenKind::ALL.len()];
+    (steps[LeftParen as usize], steps[LeftBracket as usize], steps[LeftBrace as usize]) = ([1, 0], [1, 0], [0, 1]);
+    (steps[RightParen as usize], steps[RightBracket as usize], steps[RightBrace as usize]) =
+        ([-1, 0], [-1, 0], [0, -1]);
+    steps
+};
+
 /// The greatest depth of braces.
-pub(super) fn bracket_depth(tokens: &[Token], terminals: &[Terminal]) -> Result<u32, TooDeep> {
+pub(super) fn bracket_depth(tokens: &[Token]) -> Result<u32, TooDeep> {
     let (mut brackets, mut braces, mut deepest) = (0, 0, 0);
-    for (index, terminal) in terminals.iter().enumerate() {
+    for token in tokens {
         // Which token comes next is hard to predict, so this counts without branching.
-        let (bracket, brace) = match terminal {
-            Terminal::LeftParen | Terminal::LeftBracket => (1, 0),
-            Terminal::RightParen | Terminal::RightBracket => (-1, 0),
-            Terminal::LeftBrace => (0, 1),
-            Terminal::RightBrace => (0, -1),
-            _ => (0, 0),
-        };
+        let [bracket, brace] = STEPS[token.kind as usize];
         (brackets, braces) = (brackets + bracket, braces + brace);
         if brackets as u32 > MAX_NESTING || braces as u32 > deepest {
             (brackets, braces) = (i32::max(brackets, 0), i32::max(braces, 0));
-            within(brackets as u32, MAX_NESTING, "brackets", tokens[index].span)?;
-            deepest = deepest.max(within(braces as u32, MAX_NESTING, "braces", tokens[index].span)?);
+            within(brackets as u32, MAX_NESTING, "brackets", token.span)?;
+            deepest = deepest.max(within(braces as u32, MAX_NESTING, "braces", token.span)?);
         }
     }
     Ok(deepest)

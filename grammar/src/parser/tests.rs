@@ -43,7 +43,9 @@ impl Parsed {
             ExprKind::Index(base, index) => {
                 format!("{}[{}]", self.show(base), index.map_or(String::new(), |id| self.show(id)))
             }
-            ExprKind::Field(base, field) => format!("{}.{}", self.show(base), &self.names[self.tree.fields[field].name]),
+            ExprKind::Field(base, field) => {
+                format!("{}.{}", self.show(base), &self.names[self.tree.fields[field].name])
+            }
             ExprKind::Call(callee, arguments) => format!("{}({})", self.show(callee), list(arguments)),
             ExprKind::Generic(name, arguments) => format!("{}<{}>", &self.names[name], list(arguments)),
             ExprKind::Braces(elements) => format!("{{{}}}", list(elements)),

@@ -1,7 +1,7 @@
 //! Lowers the call of a built-in function whose overload has been chosen.
 
 use seedance_grammar::ast::Ident;
-use seedance_ir::{Builder, Math, Op, Scalar, Type, Value, Values};
+use seedance_ir::{Builder, Math, Op, Scalar, Type, Value, Values, one_value};
 use seedance_source::{Name, Span};
 use smallvec::smallvec;
 
@@ -23,6 +23,7 @@ pub(crate) struct Call<'a> {
 
 impl Call<'_> {
     /// The arguments that are copied in.
+    #[inline]
     pub(crate) fn values(&self) -> Values {
         let copied = self.candidate.params.iter().zip(self.args).filter(|(param, _)| param.passing.copies_in());
         let mut values = Values::new();
@@ -60,7 +61,7 @@ impl Checker<'_> {
         };
         let call = Call { name: name.name, args, span, precision, overload, candidate };
         let results = match overload.lowering {
-            Lowering::Math(math) => lower_math(&mut self.builder_for(&call), math, call.values()),
+            Lowering::Math(math) => lower_math(&mut self.builder_for(&call), math, &mut call.values()),
             Lowering::Op(Op::Intrinsic(intrinsic)) => self.call_intrinsic(&call, intrinsic)?,
             // GLSL makes this a constant expression.
             Lowering::Op(Op::Derivative(..)) if call.value(0).as_constant().is_some() => zero(self, &call)?,
@@ -80,7 +81,7 @@ impl Checker<'_> {
     }
 }
 
-fn lower_math(builder: &mut Builder<'_>, math: Math, mut args: Values) -> Values {
+fn lower_math(builder: &mut Builder<'_>, math: Math, args: &mut [Value]) -> Values {
     if math.is_lanewise()
         && let Some(shape) = args.iter().map(|&arg| builder.numeric_of(arg)).find(|shape| !shape.is_scalar())
     {
@@ -88,12 +89,12 @@ fn lower_math(builder: &mut Builder<'_>, math: Math, mut args: Values) -> Values
     }
     match math {
         Math::Modf | Math::Frexp | Math::AddCarry | Math::SubBorrow => {
-            Values::from_slice(&builder.math_pair(math, &args))
+            Values::from_slice(&builder.math_pair(math, args))
         }
         // GLSL has the high half first.
-        Math::MulExtended => builder.math_pair(math, &args).into_iter().rev().collect(),
-        Math::Dot if builder.numeric_of(args[0]).is_scalar() => smallvec![builder.math(Math::Mul, &args)],
-        _ => smallvec![builder.math(math, &args)],
+        Math::MulExtended => builder.math_pair(math, args).into_iter().rev().collect(),
+        Math::Dot if builder.numeric_of(args[0]).is_scalar() => one_value(builder.math(Math::Mul, args)),
+        _ => one_value(builder.math(math, args)),
     }
 }
 

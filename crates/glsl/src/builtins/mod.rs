@@ -28,10 +28,25 @@ use crate::codes;
 use crate::scope::Symbol;
 use crate::types::BuiltInType;
 
+/// What a name is among the built-in functions.
+#[derive(Clone, Copy)]
+pub(crate) enum FunctionLookup {
+    Available(&'static BuiltInFunction),
+    /// Only other versions, stages or extensions have it.
+    Missing,
+    NotBuiltIn,
+}
+
+impl FunctionLookup {
+    pub(crate) fn available(self) -> Option<&'static BuiltInFunction> {
+        if let Self::Available(function) = self { Some(function) } else { None }
+    }
+}
+
 /// What has been looked up so far. The inner `None` is a name that is not built in.
 pub(crate) struct Predeclared {
     symbols: SideTable<Name, Option<Option<Symbol>>>,
-    functions: SideTable<Name, Option<Option<&'static BuiltInFunction>>>,
+    functions: SideTable<Name, Option<FunctionLookup>>,
 }
 
 impl Predeclared {
@@ -51,10 +66,13 @@ impl Predeclared {
 
 impl Checker<'_> {
     /// The built-in type or variable that this shader has under `name`.
+    #[inline]
     pub(crate) fn built_in_symbol(&mut self, name: Name) -> Option<Symbol> {
-        if let Some(known) = self.predeclared.symbols[name] {
-            return known;
-        }
+        self.predeclared.symbols[name].unwrap_or_else(|| self.find_built_in_symbol(name))
+    }
+
+    #[inline(never)]
+    fn find_built_in_symbol(&mut self, name: Name) -> Option<Symbol> {
         let symbol = match BuiltInType::from_name(self.text(name)).filter(|ty| self.dialect.has(ty.since())) {
             Some(BuiltInType::Type(kind) | BuiltInType::Sized(kind)) => {
                 Some(Symbol::Type(self.module.types.intern(kind)))
@@ -67,14 +85,21 @@ impl Checker<'_> {
         symbol
     }
 
-    /// The built-in function `name`, if this shader has any of its overloads.
-    pub(crate) fn built_in_function(&mut self, name: Name) -> Option<&'static BuiltInFunction> {
-        self.predeclared.functions[name].unwrap_or_else(|| {
-            let found = functions::find(self.text(name));
-            let found = found.filter(|function| function.overloads.iter().any(|overload| self.has_overload(overload)));
-            self.predeclared.functions[name] = Some(found);
-            found
-        })
+    #[inline]
+    pub(crate) fn built_in_function(&mut self, name: Name) -> FunctionLookup {
+        self.predeclared.functions[name].unwrap_or_else(|| self.find_built_in_function(name))
+    }
+
+    #[inline(never)]
+    fn find_built_in_function(&mut self, name: Name) -> FunctionLookup {
+        let found = match functions::find(self.text(name)) {
+            Some(function) if function.overloads.iter().any(|overload| self.has_overload(overload)) => {
+                FunctionLookup::Available(function)
+            }
+            Some(_) => FunctionLookup::Missing,
+            None => FunctionLookup::NotBuiltIn,
+        };
+        *self.predeclared.functions[name].insert(found)
     }
 
     /// Why a name that is built in elsewhere is not here.

@@ -20,7 +20,9 @@ impl Checker<'_> {
         match self.use_name(name) {
             Some(Symbol::Functions) => {}
             Some(other) => return self.wrong_kind(name, other, NameKind::Function),
-            None if self.built_in_function(name.name).is_none() => return self.undeclared(name, NameKind::Function),
+            None if self.built_in_function(name.name).available().is_none() => {
+                return self.undeclared(name, NameKind::Function);
+            }
             None => {}
         }
         let fits = |&id: &SignatureId| {

@@ -286,7 +286,9 @@ impl Checker<'_> {
             return self.fail(codes::BAD_MAIN.at(span, "`main` must be declared as `void main()`"));
         }
         let is_closed = self.dialect.is_es() && self.dialect.version >= 300;
-        if is_closed && self.built_in_function(name).is_some_and(|function| !function.overloads[0].is_opengl_only()) {
+        if is_closed
+            && self.built_in_function(name).available().is_some_and(|function| !function.overloads[0].is_opengl_only())
+        {
             let message = format!("`{}` is built in, and {} does not allow another", self.text(name), self.dialect);
             return self.fail(codes::CONFLICTING_FUNCTION.at(span, message));
         }

@@ -29,7 +29,7 @@ bitflags::bitflags! {
         /// `readonly` and its like. As in glslc, they may also stand where they mean nothing.
         const MEMORY = 1 << 8;
         const TAG = 1 << 9;
-const NON_UNIFORM = 1 << 10;
+        const NON_UNIFORM = 1 << 10;
 
         const PER_PRIMITIVE = 1 << 13;
         const PER_VIEW = 1 << 14;
@@ -73,11 +73,11 @@ const NON_UNIFORM = 1 << 10;
         const ALONE = 1 << 63;
 
         const REFERENCE_ALIGN = 1 << 51;
-const REFERENCE = 1 << 50;
-/// `descriptor_heap` and `descriptor_stride`.
-const HEAP = 1 << 49;
+        const REFERENCE = 1 << 50;
+        /// `descriptor_heap` and `descriptor_stride`.
+        const HEAP = 1 << 49;
 
-const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
+        const PLACEMENT = Self::LOCATION.bits() | Self::COMPONENT.bits() | Self::INDEX.bits();
         /// What anything that holds a value may have.
         const DATA = Self::PRECISION.bits() | Self::PRECISE.bits() | Self::TAG.bits();
         const SPIRV = 0b1111 << 44;

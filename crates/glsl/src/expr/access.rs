@@ -12,6 +12,7 @@ use crate::features::{PACK_420, V120};
 const SWIZZLE_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn index(&mut self, base: ExprId, index: Option<ExprId>, span: Span) -> Checked<Operand> {
         let operand = self.operand(base);
         let Some(index) = index else {
@@ -100,6 +101,7 @@ impl Checker<'_> {
         constants.composite(Type::vector(Scalar::I32, lanes.len() as u8), &numbers)
     }
 
+    #[inline(never)]
     pub(super) fn field(&mut self, base: ExprId, field: Ident, span: Span) -> Checked<Operand> {
         let operand = self.operand(base)?;
         let Some(ty) = operand.ty() else { return self.not_a_value(self.span_of(base)) };
@@ -211,6 +213,7 @@ impl Checker<'_> {
     }
 
     /// `base.method(args)`, of which GLSL has one.
+    #[inline(never)]
     pub(super) fn method(&mut self, base: ExprId, method: Ident, args: &[ExprId], span: Span) -> Checked<Rvalue> {
         let operand = self.operand(base)?;
         if self.text(method.name) != "length" {

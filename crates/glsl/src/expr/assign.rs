@@ -16,6 +16,7 @@ impl Checker<'_> {
     }
 
     /// The target's indices are evaluated first, then the value, and only then does `+=` read the target.
+    #[inline(never)]
     pub(super) fn assignment(
         &mut self,
         op: Option<BinaryOp>,
@@ -45,6 +46,7 @@ impl Checker<'_> {
         Ok(Rvalue { precision: place.precision.for_type(value.ty), ..value })
     }
 
+    #[inline(never)]
     pub(super) fn step(&mut self, step: Step, target: ExprId, span: Span) -> Checked<Rvalue> {
         let place = self.target(target)?;
         let old = self.read_place(&place, span)?;

@@ -15,6 +15,7 @@ use crate::codes;
 const MAX_SPECULATED_INSTS: usize = 6;
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn conditional(&mut self, condition: ExprId, arms: [ExprId; 2], span: Span) -> Checked<Operand> {
         let condition = self.condition(condition);
         let [(then, first), (otherwise, second)] = arms.map(|arm| {

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::overload::Overloads;
 use super::{Callee, Candidate, Operand, Passing, Place, Precision, Rvalue};
-use crate::checker::{Checked, Checker, check_all, check_few};
+use crate::builtins::FunctionLookup;
+use crate::checker::{Checked, Checker, check_all};
 use crate::codes;
 use crate::decl::SignatureId;
 use crate::scope::{NameKind, Symbol};
@@ -34,6 +35,7 @@ impl Argument {
 pub(crate) type Arguments = SmallVec<[Argument; 4]>;
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, callee: ExprId, mut args: &[ExprId], span: Span) -> Checked<Operand> {
         if matches!(*args, [only] if self.is_void(only)) {
             args = &[];
@@ -57,18 +59,17 @@ impl Checker<'_> {
         self.record_use(name);
         let declared = self.scopes.lookup(name.name).map(|binding| binding.symbol);
         // OpenGL's function `texture2D` comes before Vulkan's type, which has no constructor.
-        let built_in = self.built_in_function(name.name).filter(|_| matches!(declared, None | Some(Symbol::Functions)));
+        let function = self.built_in_function(name.name);
+        let built_in = function.available().filter(|_| matches!(declared, None | Some(Symbol::Functions)));
         let _: Checked<()> = match (declared.or_else(|| self.built_in_symbol(name.name)), built_in) {
             (Some(Symbol::Functions), _) | (_, Some(_)) => {
                 let overloads = Overloads { name, has_declared: declared.is_some(), built_in };
                 return self.call_overloaded(overloads, args, span);
             }
-            (Some(Symbol::Type(ty)), None) => {
-                match self.explain_missing_function(name).filter(|_| declared.is_none()) {
-                    Some(diagnostic) => self.fail(diagnostic),
-                    None => return self.construct(ty, args, span).map(Operand::from),
-                }
+            (Some(Symbol::Type(_)), None) if declared.is_none() && matches!(function, FunctionLookup::Missing) => {
+                self.explain_missing_function(name).map_or(Ok(()), |diagnostic| self.fail(diagnostic))
             }
+            (Some(Symbol::Type(ty)), None) => return self.construct(ty, args, span).map(Operand::from),
             (Some(Symbol::Void), None) => self.misplaced_void(name.span),
             (Some(other), None) => self.wrong_kind(name, other, NameKind::Function),
             (None, None) if self.text(name.name) == "nonuniformEXT" => return self.non_uniform(args, span),
@@ -78,30 +79,32 @@ impl Checker<'_> {
     }
 
     /// Checks the arguments of a call that has already failed.
+    #[cold]
     fn abandon_call(&mut self, args: &[ExprId]) -> Checked<Operand> {
         args.iter().for_each(|&arg| drop(self.operand(arg)));
         Err(self.reported())
     }
 
+    #[inline(never)]
     fn call_overloaded(&mut self, overloads: Overloads, args: &[ExprId], span: Span) -> Checked<Operand> {
         if let Some(lower) = overloads.built_in.and_then(|function| function.overloads[0].on_syntax()) {
             return lower(self, args, span);
         }
-        let evaluated = args.iter().enumerate().map(|(position, &arg)| {
-            let is_read = self.some_overload_reads(overloads, position, args.len());
-            self.argument(arg, is_read)
-        });
-        let mut args = Arguments::new();
-        check_few(evaluated, &mut args)?;
-        let candidate = self.resolve(overloads, &args, span)?;
+        let (mut evaluated, mut outcome) = (Arguments::new(), Ok(()));
+        for (position, &arg) in args.iter().enumerate() {
+            let is_read = |checker: &Self| checker.some_overload_reads(overloads, position, args.len());
+            outcome = self.argument(arg, is_read, &mut evaluated).and(outcome);
+        }
+        let args = outcome.map(|()| &mut evaluated[..])?;
+        let candidate = self.resolve(overloads, args, span)?;
         self.record_call(overloads.name, candidate.callee);
-        self.adapt_arguments(&candidate, &mut args)?;
+        self.adapt_arguments(&candidate, args)?;
         let (results, precision) = match candidate.callee {
-            Callee::Declared(id) => (self.call_declared(id, &args, span)?, self.functions[id].result_precision),
-            Callee::BuiltIn(overload) => self.call_built_in(overloads.name, overload, &candidate, &args, span)?,
+            Callee::Declared(id) => (self.call_declared(id, args, span)?, self.functions[id].result_precision),
+            Callee::BuiltIn(overload) => self.call_built_in(overloads.name, overload, &candidate, args, span)?,
         };
         let (returned, outputs) = results.split_at(usize::from(candidate.result.is_some()));
-        let targets = candidate.params.iter().zip(&args).filter(|(param, _)| param.passing.copies_out());
+        let targets = candidate.params.iter().zip(&*args).filter(|(param, _)| param.passing.copies_out());
         for ((_, arg), &output) in targets.zip(outputs) {
             let value = self.coerce(self.typed(output, Precision::Full), arg.ty, arg.span)?;
             self.store(self.present(arg.place.as_ref())?, value.value, arg.span);
@@ -117,24 +120,29 @@ impl Checker<'_> {
                 .is_some_and(|function| function.overloads.iter().any(|overload| overload.reads(position)))
     }
 
-    fn argument(&mut self, id: ExprId, is_read: bool) -> Checked<Argument> {
+    /// Adds the argument `id` to `args`.
+    #[inline]
+    fn argument(&mut self, id: ExprId, is_read: impl Fn(&Self) -> bool, args: &mut Arguments) -> Checked<()> {
         let span = self.span_of(id);
         match self.operand(id)? {
-            Operand::Value(value) => Ok(Argument { ty: value.ty, span, value: Some(value), place: None }),
+            Operand::Value(value) => args.push(Argument { ty: value.ty, span, value: Some(value), place: None }),
             Operand::Place(place) => {
-                let is_read = is_read && !self.module.types.contents(place.stored).contains(Contents::OPAQUE);
+                let is_read = !self.module.types.contents(place.stored).contains(Contents::OPAQUE) && is_read(self);
                 let value = if is_read { Some(self.read_place(&place, span)?) } else { None };
-                Ok(Argument { ty: place.ty(), span, value, place: Some(place) })
+                args.push(Argument { ty: place.ty(), span, value, place: Some(place) });
             }
-            Operand::Void => self.not_a_value(span),
+            Operand::Void => return self.not_a_value(span),
         }
+        Ok(())
     }
 
     /// Converts what is copied in, and checks that what is copied out can be written.
     fn adapt_arguments(&mut self, candidate: &Candidate, args: &mut [Argument]) -> Checked<()> {
         let adapted = candidate.params.iter().zip(args).map(|(param, arg)| {
             if let (Passing::In, Some(value)) = (param.passing, arg.value) {
-                arg.value = Some(self.coerce(value, param.ty, arg.span)?);
+                if value.ty != param.ty {
+                    arg.value = Some(self.coerce(value, param.ty, arg.span)?);
+                }
             } else if param.passing.copies_out() {
                 let operand = Argument { place: arg.place.take(), ..*arg }.into_operand();
                 arg.place = Some(self.writable(operand, arg.span)?);
@@ -144,6 +152,7 @@ impl Checker<'_> {
         check_all(adapted)
     }
 
+    #[inline(never)]
     fn call_declared(&mut self, id: SignatureId, args: &[Argument], span: Span) -> Checked<Values> {
         if let Some(instruction) = self.functions[id].instruction {
             return self.call_instruction(id, instruction, args, span);

@@ -41,6 +41,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn construct(&mut self, ty: Type, args: &[ExprId], span: Span) -> Checked<Rvalue> {
         if let TypeKind::SampledImage(image) = self.module.types.kind(ty) {
             return self.combine_sampler(ty, image, args, span);
@@ -51,17 +52,25 @@ impl Checker<'_> {
             return self.bad_constructor(ty, span, "it needs at least one argument".to_owned());
         }
         if let [only] = values[..]
+            && (only.ty.as_numeric().is_none() || ty.as_numeric().is_none())
             && let Some(converted) = self.convert_reference(only, ty, span)
         {
             return Ok(converted);
         }
+        match ty.as_numeric() {
+            Some(numeric) => self.construct_numeric(numeric, args, &values, span),
+            None => self.construct_compound(ty, args, &values, span),
+        }
+    }
+
+    #[inline(never)]
+    fn construct_compound(&mut self, ty: Type, args: &[ExprId], values: &[Rvalue], span: Span) -> Checked<Rvalue> {
         match self.module.types.kind(ty) {
             TypeKind::Reference(_) => {
                 self.bad_constructor(ty, span, "it takes another reference, a `uint64_t` or a `uvec2`".to_owned())
             }
-            TypeKind::Abstract(_) => self.construct_abstract(ty, &values, span),
-            TypeKind::Numeric(numeric) => self.construct_numeric(numeric, args, &values, span),
-            TypeKind::Ray(RayType::AccelerationStructure) => match self.structure_at(ty, &values, span) {
+            TypeKind::Abstract(_) => self.construct_abstract(ty, values, span),
+            TypeKind::Ray(RayType::AccelerationStructure) => match self.structure_at(ty, values, span) {
                 Some(structure) => Ok(structure),
                 None => self.bad_constructor(ty, span, "it takes an address: a `uint64_t` or a `uvec2`".to_owned()),
             },
@@ -175,6 +184,7 @@ impl Checker<'_> {
     }
 
     /// `sampler2D(texture, sampler)`
+    #[inline(never)]
     fn combine_sampler(&mut self, ty: Type, image: ImageType, args: &[ExprId], span: Span) -> Checked<Rvalue> {
         let operands: SmallVec<[Operand; 2]> = check_all(args.iter().map(|&arg| self.operand(arg)))?;
         let texture =
@@ -209,14 +219,18 @@ fn greatest_precision(values: &[Rvalue]) -> Precision {
 
 /// Fills `target` with the components of `values` in order, keeping vectors whole where they fit.
 fn gather(builder: &mut Builder<'_>, target: Numeric, values: &[Rvalue]) -> Value {
-    let (mut columns, mut pieces, mut filled) = (Values::new(), Values::new(), 0);
     if values.iter().all(|value| value.ty == target.component().into()) {
-        for column in values.chunks(target.rows.into()) {
+        let mut column_of = |column: &[Rvalue]| {
             let parts = [0, 1, 2, 3].map(|row| column[(column.len() - 1).min(row)].value);
-            columns.push(join(builder, target.column(), &parts[..column.len()]));
+            join(builder, target.column(), &parts[..column.len()])
+        };
+        if !target.is_matrix() {
+            return column_of(values);
         }
+        let columns: Values = values.chunks(target.rows.into()).map(column_of).collect();
         return join(builder, target, &columns);
     }
+    let (mut columns, mut pieces, mut filled) = (Values::new(), Values::new(), 0);
     for value in values {
         let shape = builder.numeric_of(value.value);
         for column in 0..shape.columns {

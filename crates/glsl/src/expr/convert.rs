@@ -32,15 +32,23 @@ impl Checker<'_> {
     }
 
     /// The one of two scalars that the other converts to.
+    #[inline]
     pub(crate) fn common_scalar(&self, a: Scalar, b: Scalar) -> Option<Scalar> {
+        if a == b {
+            return Some(a);
+        }
         [(a, b), (b, a)].into_iter().find(|&(from, to)| self.scalar_converts(from, to)).map(|(_, to)| to)
     }
 
     /// `value` as a `ty`, if it converts implicitly.
     #[inline]
     pub(crate) fn coerce(&mut self, value: Rvalue, ty: Type, span: Span) -> Checked<Rvalue> {
+        if value.ty == ty { Ok(value) } else { self.coerce_other(value, ty, span) }
+    }
+
+    #[inline(never)]
+    fn coerce_other(&mut self, value: Rvalue, ty: Type, span: Span) -> Checked<Rvalue> {
         match ty.component() {
-            _ if value.ty == ty => Ok(value),
             Some(scalar) if self.converts(value.ty, ty) => Ok(self.convert(value, scalar, span)),
             _ => self.fail(self.mismatch(ty, value.ty, span)),
         }

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 
 pub(crate) use call::Argument;
 pub(crate) use operand::{Operand, Place, Precision, Rvalue};
-pub(crate) use overload::{Callee, Candidate, Parameter, Passing};
+pub(crate) use overload::{Callee, Candidate, ExactMatches, Parameter, Passing};
 pub(crate) use place::store_flags;
 
 use crate::checker::{Checked, Checker};
@@ -27,12 +27,12 @@ use crate::codes;
 use crate::scope::{NameKind, Symbol};
 
 impl Checker<'_> {
+    // What these two call is kept out of line, so that a name or a number pays for no large stack frame.
     pub(crate) fn operand(&mut self, id: ExprId) -> Checked<Operand> {
         let Expr { kind, span } = self.tree.exprs[id];
         match kind {
             ExprKind::Name(name) => self.name(Ident { name, span }),
             ExprKind::Literal(literal) => Ok(self.literal(literal).into()),
-            ExprKind::String(_) => self.stray_string(span),
             ExprKind::Unary(op, operand) => self.unary(op, operand, span).map(Operand::from),
             ExprKind::Step(step, target) => self.step(step, target, span).map(Operand::from),
             ExprKind::Binary(..) => self.binary_chain(id).map(Operand::from),
@@ -42,26 +42,49 @@ impl Checker<'_> {
             ExprKind::Index(base, index) => self.index(base, index, span),
             ExprKind::Field(base, field) => self.field(base, self.tree.fields[field], span),
             ExprKind::Call(callee, args) => self.call(callee, &self.tree.expr_lists[args], span),
-            ExprKind::Braces(_) => self.fail(codes::BAD_INITIALIZER.at(span, "braces can only be an initializer")),
-            ExprKind::Generic(..) => self
-                .generic_type(id)
-                .and_then(|_| self.fail(codes::WRONG_KIND_OF_NAME.at(span, "expected a value, found a type"))),
-            ExprKind::Error => Err(self.reported()),
+            ExprKind::String(_) | ExprKind::Braces(_) | ExprKind::Generic(..) | ExprKind::Error => self.no_operand(id),
         }
     }
 
+    #[inline]
     pub(crate) fn rvalue(&mut self, id: ExprId) -> Checked<Rvalue> {
         let Expr { kind, span } = self.tree.exprs[id];
         // These give data and no place, so they need no `Operand`, which is large.
         match kind {
+            ExprKind::Name(name) => self.value_of_name(Ident { name, span }),
             ExprKind::Literal(literal) => Ok(self.literal(literal)),
             ExprKind::Unary(op, operand) => self.unary(op, operand, span),
             ExprKind::Binary(..) => self.binary_chain(id),
-            _ => match &self.operand(id)? {
-                Operand::Place(place) => self.read_place(place, span),
-                &Operand::Value(value) => self.check_is_data(value.ty, span).map(|()| value),
-                Operand::Void => self.not_a_value(span),
-            },
+            _ => self.value_of_operand(id, span),
+        }
+    }
+
+    #[inline(never)]
+    fn value_of_name(&mut self, ident: Ident) -> Checked<Rvalue> {
+        let operand = self.name(ident)?;
+        self.read(operand, ident.span)
+    }
+
+    #[inline(never)]
+    fn value_of_operand(&mut self, id: ExprId, span: Span) -> Checked<Rvalue> {
+        match &self.operand(id) {
+            Ok(Operand::Place(place)) => self.read_place(place, span),
+            &Ok(Operand::Value(value)) => self.check_is_data(value.ty, span).map(|()| value),
+            Ok(Operand::Void) => self.not_a_value(span),
+            &Err(reported) => Err(reported),
+        }
+    }
+
+    #[cold]
+    fn no_operand(&mut self, id: ExprId) -> Checked<Operand> {
+        let Expr { kind, span } = self.tree.exprs[id];
+        match kind {
+            ExprKind::String(_) => self.stray_string(span),
+            ExprKind::Braces(_) => self.fail(codes::BAD_INITIALIZER.at(span, "braces can only be an initializer")),
+            ExprKind::Generic(..) => self
+                .generic_type(id)
+                .and_then(|_| self.fail(codes::WRONG_KIND_OF_NAME.at(span, "expected a value, found a type"))),
+            _ => Err(self.reported()),
         }
     }
 
@@ -108,6 +131,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(always)]
     fn name(&mut self, ident: Ident) -> Checked<Operand> {
         match self.use_name(ident) {
             Some(Symbol::Variable(id)) => Ok(self.operand_of(id, ident.span)),
@@ -146,6 +170,7 @@ impl Checker<'_> {
     }
 
     /// `a, b, c`. It leans left as far as it is long, so it is walked by a loop.
+    #[inline(never)]
     fn sequence(&mut self, id: ExprId) -> Checked<Operand> {
         let (mut first, mut rest) = (id, SmallVec::<[ExprId; 4]>::new());
         while let ExprKind::Sequence(left, right) = self.tree.exprs[first].kind {

@@ -1,7 +1,7 @@
 //! Unary and binary operators.
 
-use seedance_grammar::ast::{BinaryOp, ExprId, ExprKind, UnaryOp};
-use seedance_ir::{Builder, Contents, Layout, Math, Numeric, Packing, Scalar, Type, Value};
+use seedance_grammar::ast::{BinaryOp, ExprId, ExprKind, Literal, UnaryOp};
+use seedance_ir::{Builder, Contents, Layout, Math, Numeric, Op, Packing, Scalar, Type, Value};
 use seedance_source::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -19,7 +19,19 @@ pub(super) struct Side {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> Checked<Rvalue> {
+        // Tables of weights are mostly these, and the positive number is then never needed.
+        if let (UnaryOp::Minus, ExprKind::Literal(literal)) = (op, self.tree.exprs[operand].kind) {
+            let negated = match self.tree.literals[literal] {
+                Literal::Float(number) => Some(self.module.constants.float(Scalar::F32, (-number).into())),
+                Literal::Int(number) => Some(self.module.constants.i32(number.wrapping_neg())),
+                _ => None,
+            };
+            if let Some(negated) = negated {
+                return Ok(self.constant_value(negated));
+            }
+        }
         let operand = self.rvalue(operand)?;
         if op == UnaryOp::Minus && self.is_arithmetic_matrix(operand.ty) {
             return Ok(self.negate_matrix(operand, span));
@@ -73,34 +85,41 @@ impl Checker<'_> {
         if matches!(op, Mod | Shl | Shr | BitAnd | BitOr | BitXor) {
             self.require(V130, span, "integer operators");
         }
-        if let Some(result) = self.reference_arithmetic(op, left.value, right.value, span) {
-            return result;
-        }
-        let result = match (op, left.value.ty.as_numeric(), right.value.ty.as_numeric()) {
-            _ if [left, right].iter().any(|side| self.module.types.as_cooperative(side.value.ty).is_some()) => {
-                self.matrix_binary(op, left.value, right.value, span)
-            }
-            (Eq | Ne, None, None) if left.value.ty == right.value.ty => {
-                self.check_comparable(left.value.ty, span)?;
-                let value = compare(&mut self.at(span), op == Eq, left.value.value, right.value.value);
-                Some(self.typed(value, Precision::Unspecified))
-            }
-            (Shl | Shr, Some(a), Some(b)) => self.shift(op, (left.value, a), (right.value, b), span),
-            (_, Some(a), Some(b)) => {
+        let result = match (left.value.ty.as_numeric(), right.value.ty.as_numeric()) {
+            (Some(a), Some(b)) if matches!(op, Shl | Shr) => self.shift(op, (left.value, a), (right.value, b), span),
+            (Some(a), Some(b)) => {
                 self.common_scalar(a.scalar, b.scalar).filter(|scalar| !scalar.is_small_float()).and_then(|scalar| {
                     let (left, right) = (self.convert_to(left, scalar), self.convert_to(right, scalar));
                     self.require_arithmetic(left.ty, span, "arithmetic on");
                     let precision = left.precision.max(right.precision);
-                    let mut builder = self.with_precision(span, precision);
-                    let value = numeric_binary(&mut builder, op, left.value, right.value)?;
-                    Some(self.typed(value, precision))
+                    let (left, right) = ((left.value, a.with_scalar(scalar)), (right.value, b.with_scalar(scalar)));
+                    let (value, ty) = numeric_binary(&mut self.with_precision(span, precision), op, left, right)?;
+                    Some(Rvalue { value, ty, precision: precision.for_type(ty) })
                 })
             }
-            _ => None,
+            _ => self.compound_binary(op, left.value, right.value, span)?,
         };
         result.map_or_else(|| self.fail(self.bad_operands(op, left, right, span)), Ok)
     }
 
+    /// `op` where a side is not numeric, if it takes their types.
+    #[inline(never)]
+    fn compound_binary(&mut self, op: BinaryOp, left: Rvalue, right: Rvalue, span: Span) -> Checked<Option<Rvalue>> {
+        if let Some(result) = self.reference_arithmetic(op, left, right, span) {
+            return result.map(Some);
+        }
+        if [left, right].iter().any(|side| self.module.types.as_cooperative(side.ty).is_some()) {
+            return Ok(self.matrix_binary(op, left, right, span));
+        }
+        if !matches!(op, BinaryOp::Eq | BinaryOp::Ne) || left.ty != right.ty {
+            return Ok(None);
+        }
+        self.check_comparable(left.ty, span)?;
+        let value = compare(&mut self.at(span), op == BinaryOp::Eq, left.value, right.value);
+        Ok(Some(self.typed(value, Precision::Unspecified)))
+    }
+
+    #[inline]
     fn convert_to(&mut self, side: Side, scalar: Scalar) -> Rvalue {
         if side.value.ty.component() == Some(scalar) { side.value } else { self.convert(side.value, scalar, side.span) }
     }
@@ -168,18 +187,25 @@ impl Checker<'_> {
 }
 
 /// `op` on two numeric values made of the same scalar, if it takes their shapes.
-fn numeric_binary(builder: &mut Builder<'_>, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+#[inline]
+fn numeric_binary(
+    builder: &mut Builder<'_>,
+    op: BinaryOp,
+    (left, a): (Value, Numeric),
+    (right, b): (Value, Numeric),
+) -> Option<(Value, Type)> {
     use BinaryOp::*;
-    let (a, b) = (builder.numeric_of(left), builder.numeric_of(right));
     let (is_number, is_integer) = (a.scalar != Scalar::Bool, a.scalar.is_integer());
-    let both_scalar = a.is_scalar() && b.is_scalar();
+    let (both_scalar, larger) = (a.is_scalar() && b.is_scalar(), if a.is_scalar() { b } else { a });
     let (math, applies) = match op {
-        Eq | Ne => return (a == b).then(|| compare(builder, op == Eq, left, right)),
+        Eq | Ne => return (a == b).then(|| (compare(builder, op == Eq, left, right), Type::BOOL)),
         Mul if a.scalar.is_float() && a.is_scalar() != b.is_scalar() => {
-            return Some(builder.math(Math::Scale, &if a.is_scalar() { [right, left] } else { [left, right] }));
+            let args = if a.is_scalar() { [right, left] } else { [left, right] };
+            return Some((builder.value(Op::Math(Math::Scale), &args, larger.into()), larger.into()));
         }
         Mul if a.is_matrix() || b.is_matrix() => {
-            return Math::MatMul.results(&[a, b]).map(|_| builder.math(Math::MatMul, &[left, right]));
+            let ty = Math::MatMul.results(&[a, b])?.first.into();
+            return Some((builder.value(Op::Math(Math::MatMul), &[left, right], ty), ty));
         }
         Add => (Math::Add, is_number),
         Sub => (Math::Sub, is_number),
@@ -198,7 +224,8 @@ fn numeric_binary(builder: &mut Builder<'_>, op: BinaryOp, left: Value, right: V
     };
     (applies && (a == b || a.is_scalar() || b.is_scalar())).then(|| {
         let args = if a == b { [left, right] } else { [builder.splat(left, b), builder.splat(right, a)] };
-        builder.math(math, &args)
+        let ty = if matches!(op, Lt | Le | Gt | Ge) { Type::BOOL } else { larger.into() };
+        (if larger.is_matrix() { builder.math(math, &args) } else { builder.value(Op::Math(math), &args, ty) }, ty)
     })
 }
 

@@ -1,8 +1,11 @@
 //! Overload resolution, as in section 6.1 of the GLSL specification, for built-in and declared functions alike.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 use seedance_grammar::ast::Ident;
 use seedance_ir::{ImageFormat, ImageType, ImageUse, Scalar, Type, TypeKind};
-use seedance_source::{Diagnostic, Span};
+use seedance_source::{Diagnostic, Name, Span};
 use smallvec::SmallVec;
 
 use super::Argument;
@@ -61,6 +64,10 @@ pub(crate) struct Candidate {
     pub(crate) callee: Callee,
 }
 
+/// The built-in signatures that calls have matched exactly, by their names and their first and last parameters.
+#[derive(Default)]
+pub(crate) struct ExactMatches(FxHashMap<(Name, Type, Type), Rc<Candidate>>);
+
 /// How an argument reaches its parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
@@ -115,7 +122,25 @@ pub(super) struct Overloads {
 }
 
 impl Checker<'_> {
-    pub(super) fn resolve(&mut self, overloads: Overloads, args: &[Argument], span: Span) -> Checked<Candidate> {
+    #[inline]
+    pub(super) fn resolve(&mut self, overloads: Overloads, args: &[Argument], span: Span) -> Checked<Rc<Candidate>> {
+        let (Some(first), Some(last), false) = (args.first(), args.last(), overloads.has_declared) else {
+            return self.search(overloads, args, span).map(Rc::new);
+        };
+        let key = (overloads.name.name, first.ty, last.ty);
+        let is_exact = |it: &Candidate| it.params.iter().map(|param| param.ty).eq(args.iter().map(|arg| arg.ty));
+        if let Some(known) = self.exact_matches.0.get(&key).filter(|known| is_exact(known)) {
+            return Ok(Rc::clone(known));
+        }
+        let found = Rc::new(self.search(overloads, args, span)?);
+        if is_exact(&found) {
+            self.exact_matches.0.insert(key, Rc::clone(&found));
+        }
+        Ok(found)
+    }
+
+    #[inline(never)]
+    fn search(&mut self, overloads: Overloads, args: &[Argument], span: Span) -> Checked<Candidate> {
         if overloads.has_declared
             && let Some(id) = self.functions.overloads.exact(overloads.name.name, args.iter().map(|arg| arg.ty))
         {

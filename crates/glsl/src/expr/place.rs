@@ -1,7 +1,8 @@
 //! Reading and writing places, and who may.
 
 use seedance_ir::{
-    BuiltIn, Contents, Global, InstFlags, Lanes, Mode, Op, Qualities, Space, Stage, Type, TypeKind, Value, Values,
+    Builder, BuiltIn, Contents, Global, InstFlags, Lanes, Mode, Op, Qualities, Space, Stage, Type, TypeKind, Value,
+    Values, one_value,
 };
 use seedance_source::Span;
 
@@ -30,29 +31,40 @@ impl Checker<'_> {
     }
 
     /// What the name of a variable gives.
+    #[inline]
     pub(super) fn operand_of(&mut self, id: VariableId, span: Span) -> Operand {
+        match self.variables[id].origin {
+            Origin::Derived(derive) => self.derived_value(id, derive, span).into(),
+            _ => self.place_of(id).into(),
+        }
+    }
+
+    #[cold]
+    fn derived_value(&mut self, id: VariableId, derive: fn(&mut Builder<'_>, Value) -> Value, span: Span) -> Rvalue {
         let place = self.place_of(id);
-        let Origin::Derived(derive) = self.variables[id].origin else { return place.into() };
         let stored = self.load(&place, span);
         let value = derive(&mut self.at(span), stored.value);
-        self.typed(value, stored.precision).into()
+        self.typed(value, stored.precision)
     }
 
     /// A pointer to the place, without its swizzle.
+    #[inline]
     pub(crate) fn pointer_to(&mut self, place: &Place, span: Span) -> Value {
-        if place.indices.is_empty() {
-            return place.root;
-        }
+        if place.indices.is_empty() { place.root } else { self.pointer_to_part(place, span) }
+    }
+
+    fn pointer_to_part(&mut self, place: &Place, span: Span) -> Value {
         // The root's own type may not be settled yet, so the builder cannot work this one out.
         let ty = self.module.types.pointer(place.space, place.stored);
-        let mut args = Values::from_slice(&[place.root]);
-        args.extend_from_slice(&place.indices);
-        let inst = self.at(span).push(Op::Access, &args, &[ty]);
-        self.body.function[inst].flags.set(InstFlags::NON_UNIFORM, place.qualities.contains(Qualities::NON_UNIFORM));
-        self.body.function.result(inst)
+        let mut args = one_value(place.root);
+        place.indices.iter().for_each(|&index| args.push(index));
+        let mut builder = self.at(span);
+        builder.flags.set(InstFlags::NON_UNIFORM, place.qualities.contains(Qualities::NON_UNIFORM));
+        builder.push_value(Op::Access, &args, ty)
     }
 
     /// The value of an operand, which is not opaque.
+    #[inline(always)]
     pub(crate) fn read(&mut self, operand: Operand, span: Span) -> Checked<Rvalue> {
         match operand {
             Operand::Value(value) => self.check_is_data(value.ty, span).map(|()| value),
@@ -65,18 +77,22 @@ impl Checker<'_> {
         self.fail(codes::MISMATCHED_TYPES.at(span, "expected a value, found `void`").label("this gives nothing"))
     }
 
+    #[inline]
     pub(crate) fn read_place(&mut self, place: &Place, span: Span) -> Checked<Rvalue> {
         self.check_is_data(place.stored, span)?;
         self.check_readable(place, span)?;
         Ok(self.load(place, span))
     }
 
+    #[inline]
     pub(crate) fn check_readable(&mut self, place: &Place, span: Span) -> Checked<()> {
-        if place.qualities.contains(Qualities::WRITE_ONLY) {
-            let diagnostic = codes::NOT_READABLE.at(span, "cannot read `writeonly` memory");
-            return self.fail(diagnostic.also(self.declaration_of(place), "declared here"));
-        }
-        Ok(())
+        if place.qualities.contains(Qualities::WRITE_ONLY) { self.not_readable(place, span) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn not_readable(&mut self, place: &Place, span: Span) -> Checked<()> {
+        let diagnostic = codes::NOT_READABLE.at(span, "cannot read `writeonly` memory");
+        self.fail(diagnostic.also(self.declaration_of(place), "declared here"))
     }
 
     /// Refuses the types whose values cannot be copied.
@@ -109,9 +125,8 @@ impl Checker<'_> {
         builder
             .flags
             .set(InstFlags::VOLATILE, place.space != Space::Handle && place.qualities.contains(Qualities::VOLATILE));
-        let inst = builder.push(Op::Load, &[pointer], &[place.stored]);
-        builder.function[inst].flags.set(InstFlags::NON_UNIFORM, place.qualities.contains(Qualities::NON_UNIFORM));
-        let mut value = builder.function.result(inst);
+        builder.flags.set(InstFlags::NON_UNIFORM, place.qualities.contains(Qualities::NON_UNIFORM));
+        let mut value = builder.push_value(Op::Load, &[pointer], place.stored);
         if let Some(lanes) = place.swizzle {
             value = self.with_precision(span, precision).swizzle(value, lanes);
         }

@@ -63,7 +63,7 @@ impl Checker<'_> {
 
     fn declaration_of_built_in(&mut self, text: &str, images: [&[Type]; 2]) -> Option<Declaration> {
         let name = Ident { name: self.module.names.intern(text), span: Span::NONE };
-        let function = self.built_in_function(name.name)?;
+        let function = self.built_in_function(name.name).available()?;
         let (mut labels, mut seen) = (Vec::new(), FxHashSet::default());
         for images in images {
             for &ty in images {

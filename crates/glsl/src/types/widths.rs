@@ -96,6 +96,7 @@ impl Checker<'_> {
     }
 
     /// Refuses a constructor that would convert between bools and the floats that have no arithmetic.
+    #[inline]
     pub(crate) fn check_has_conversion(&mut self, from: Type, to: Scalar, span: Span) -> Checked<()> {
         match (from.component(), to) {
             (Some(Bool), small) | (Some(small), Bool) if small.is_small_float() => {
@@ -111,9 +112,13 @@ impl Checker<'_> {
     #[inline]
     pub(crate) fn require_arithmetic(&mut self, ty: Type, span: Span, what: &str) {
         let narrow = self.module.types.contents(ty) & Contents::NARROW;
-        if narrow.is_empty() {
-            return;
+        if !narrow.is_empty() {
+            self.require_narrow_arithmetic(narrow, ty, span, what);
         }
+    }
+
+    #[inline(never)]
+    fn require_narrow_arithmetic(&mut self, narrow: Contents, ty: Type, span: Span, what: &str) {
         let mut held = WIDTHS.iter().filter(|width| narrow.intersects(Contents::narrow(width.scalar)));
         if let Some(width) = held.find(|width| !self.dialect.has(width.arithmetic)) {
             let diagnostic = self.unavailable(width.arithmetic, span, &format!("{what} `{}`", self.type_name(ty)));

@@ -5,9 +5,12 @@ use super::{Operand, Precision, fill};
 use crate::Scalar;
 
 pub(super) fn bitcast(value: Operand<'_>, to: Scalar, out: &mut [Lane]) {
+    let from = value.ty.scalar;
+    if from.bytes() == to.bytes() {
+        return fill(out, |i| lane::from_memory(lane::to_memory(value.lanes[i], from), to));
+    }
     // Four 64-bit lanes, and room to read a whole word at the last byte.
     let mut bytes = [0; 40];
-    let from = value.ty.scalar;
     for (i, &lane) in value.lanes.iter().enumerate() {
         bytes[i * from.bytes() as usize..][..8].copy_from_slice(&lane::to_memory(lane, from).to_le_bytes());
     }

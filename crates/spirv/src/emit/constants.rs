@@ -18,6 +18,11 @@ pub(super) fn literal(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
     SmallVec::from_buf_and_len([bits as u32, (bits >> 32) as u32], scalar.bytes().div_ceil(4) as usize)
 }
 
+fn has_fraction(bits: u64) -> bool {
+    let number = f64::from_bits(bits);
+    number.abs() < f64::from(i32::MAX) && f64::from(number as i32) != number
+}
+
 impl Writer<'_> {
     #[inline]
     pub(super) fn constant(&mut self, constant: Constant) -> Id {
@@ -64,7 +69,8 @@ impl Writer<'_> {
     /// Depth first with a stack of its own, because a chain of derived constants can be of any length.
     fn declare_with_parts(&mut self, root: Constant) {
         let constants = &self.module.constants;
-        let mut path = SmallVec::<[_; 8]>::from_slice(&[(root, 0)]);
+        let mut path = SmallVec::<[_; 8]>::new();
+        path.push((root, 0));
         while let Some((constant, done)) = path.pop() {
             let parts = match constants.kind(constant) {
                 ConstantKind::Composite(_) if constants.is_zero(constant) => &[],
@@ -89,6 +95,11 @@ impl Writer<'_> {
         let constants = &self.module.constants;
         let ty = constants.ty(constant);
         match constants.kind(constant) {
+            // Tables of weights are mostly these. The IR has each once, and the writer makes none itself.
+            ConstantKind::Scalar(bits) if ty == Type::F32 && has_fraction(bits) => {
+                let ty = self.ty(ty);
+                self.declare(Op::Constant, Some(ty), &literal(Scalar::F32, bits))
+            }
             ConstantKind::Scalar(bits) => self.scalar(ty.component().expect("a scalar"), bits),
             ConstantKind::Composite(parts) if !constants.is_zero(constant) => {
                 let specialized = constants.is_specialized(constant);

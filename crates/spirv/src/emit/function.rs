@@ -250,8 +250,11 @@ impl FunctionWriter<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn operands(&mut self, values: &[Value]) -> SmallVec<[Operand; 4]> {
-        values.iter().map(|&value| Operand { id: self.id(value), ty: self.type_of(value) }).collect()
+        let mut operands = SmallVec::new();
+        values.iter().for_each(|&value| operands.push(Operand { id: self.id(value), ty: self.type_of(value) }));
+        operands
     }
 
     /// Writes `op` and makes it `result`.

@@ -29,7 +29,7 @@ impl Section {
     }
 
     /// The operands come in two parts, to spare the caller from joining them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn inst(&mut self, op: Op, operands: &[u32], more: &[u32]) {
         self.0.push(first_word(op, operands.len() + more.len()));
         self.append(operands);
@@ -46,7 +46,7 @@ impl Section {
         self.append(after);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn append(&mut self, words: &[u32]) {
         // Most lists are too short to be worth a call of `memcpy`.
         match *words {
@@ -110,7 +110,7 @@ impl Declarations {
     pub(super) fn new(constants: usize) -> Self {
         Self {
             section: Section::with_capacity(256 + 4 * constants),
-            interned: HashTable::with_capacity(28 + constants / 2),
+            interned: HashTable::with_capacity(28 + constants / 8),
         }
     }
 }

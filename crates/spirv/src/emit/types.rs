@@ -18,12 +18,18 @@ impl Writer<'_> {
     /// The type of a value. The type of a pointer also depends on a form: see [`pointer_type`](Self::pointer_type).
     #[inline]
     pub(super) fn ty(&mut self, ty: Type) -> Id {
-        if self.plain_types[ty] == 0 {
-            self.completing_pointers(|this| {
-                this.plain_types[ty] = this.declare_type(ty, Form::PLAIN);
-                this.plain_types[ty]
-            });
+        match self.plain_types[ty] {
+            0 => self.first_use_of_type(ty),
+            id => id,
         }
+    }
+
+    #[inline(never)]
+    fn first_use_of_type(&mut self, ty: Type) -> Id {
+        self.completing_pointers(|this| {
+            this.plain_types[ty] = this.declare_type(ty, Form::PLAIN);
+            this.plain_types[ty]
+        });
         self.plain_types[ty]
     }
 

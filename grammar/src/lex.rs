@@ -9,10 +9,12 @@ impl TokenKind {
     /// The kind of the token that `text` starts with, and its length.
     #[inline(always)]
     pub fn lex(text: &[u8]) -> (TokenKind, usize) {
-        match text {
-            [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] => (Self::Identifier, word_len(text)),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Self::Number, number_len(text)),
-            _ => punctuator(text).unwrap_or_else(|| rare(text)),
+        match text.first().map(|&byte| FIRST[usize::from(byte)]) {
+            Some(Self::Identifier) => (Self::Identifier, word_len(text)),
+            Some(Self::Number) => (Self::Number, number_len(text)),
+            Some(Self::Dot) if text.get(1).is_some_and(u8::is_ascii_digit) => (Self::Number, number_len(text)),
+            Some(Self::Unknown) | None => rare(text),
+            Some(kind) => punctuator(kind, text),
         }
     }
 }
@@ -30,16 +32,15 @@ fn between(bytes: u64, first: u8, last: u8) -> u64 {
 /// How many bytes at the start of `text` get their top bit from `mark`, which must not mark a zero.
 #[inline(always)]
 fn run_len(text: &[u8], mark: impl Fn(u64) -> u64) -> usize {
-    let mut len = 0;
-    loop {
-        let rest = &text[len..];
-        let bytes = rest.first_chunk().map_or_else(|| padded(rest), |&bytes| u64::from_le_bytes(bytes));
-        let others = !mark(bytes) & TOP_BITS;
-        if others != 0 {
-            return len + others.trailing_zeros() as usize / 8;
+    let marked = |bytes: u64| (!mark(bytes) & TOP_BITS).trailing_zeros() as usize / 8;
+    let (mut rest, mut len) = (text, 0);
+    while let Some((&bytes, after)) = rest.split_first_chunk() {
+        match marked(u64::from_le_bytes(bytes)) {
+            8 => (rest, len) = (after, len + 8),
+            fewer => return len + fewer,
         }
-        len += 8;
     }
+    len + marked(padded(rest))
 }
 
 #[cold]
@@ -99,14 +100,29 @@ static LONGER: [[Option<TokenKind>; 128]; TokenKind::ALL.len()] = {
     table
 };
 
+/// The kind of token that each byte is on its own.
+static FIRST: [TokenKind; 256] = {
+    let (mut table, mut byte) = ([TokenKind::Unknown; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = match (byte, LONGER[TokenKind::End as usize][byte as usize]) {
+            (b'A'..=b'Z' | b'a'..=b'z' | b'_', _) => TokenKind::Identifier,
+            (b'0'..=b'9', _) => TokenKind::Number,
+            (_, Some(punctuator)) => punctuator,
+            (_, None) => TokenKind::Unknown,
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// The longest punctuator that starts with `kind`, the first character of `text`.
 #[inline(always)]
-fn punctuator(text: &[u8]) -> Option<(TokenKind, usize)> {
-    let grow = |kind: TokenKind, len: usize| *LONGER[kind as usize].get(usize::from(*text.get(len)?))?;
-    let (mut kind, mut len) = (grow(TokenKind::End, 0)?, 1);
-    while let Some(longer) = grow(kind, len) {
+fn punctuator(mut kind: TokenKind, text: &[u8]) -> (TokenKind, usize) {
+    let mut len = 1;
+    while let Some(longer) = text.get(len).and_then(|&next| *LONGER[kind as usize].get(usize::from(next))?) {
         (kind, len) = (longer, len + 1);
     }
-    Some((kind, len))
+    (kind, len)
 }
 
 /// A string that is not closed is one error, whatever it holds. Anything else that is unknown is a character long.

@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
             literals: SideTable::with_len(tree.literals.len()),
             module: Module::new(unit.stage, unit.names),
             body: Body::for_initializers(),
-            variables: Arena::with_capacity(32),
+            variables: Arena::with_capacity(16 + tree.declarators.len()),
             functions: Functions::default(),
             exact_matches: ExactMatches::default(),
             interface: Interface::new(unit.invariant_all),

@@ -42,6 +42,8 @@ struct ScopeStart {
 
 pub(crate) struct Scopes {
     innermost: SideTable<Name, Option<u32>>,
+    /// The names that are known not to be reserved.
+    is_free: SideTable<Name, bool>,
     bindings: Vec<Binding>,
     /// The `precision` statements in force, oldest first.
     precisions: Vec<(Type, Precision)>,
@@ -51,7 +53,8 @@ pub(crate) struct Scopes {
 impl Scopes {
     pub(crate) fn new(names: usize) -> Self {
         let bindings = Vec::with_capacity(32);
-        Self { innermost: SideTable::with_len(names), bindings, precisions: Vec::new(), starts: Vec::new() }
+        let (innermost, is_free) = (SideTable::with_len(names), SideTable::with_len(names));
+        Self { innermost, is_free, bindings, precisions: Vec::new(), starts: Vec::new() }
     }
 
     pub(crate) fn is_global(&self) -> bool {
@@ -151,12 +154,17 @@ impl Checker<'_> {
     }
 
     pub(crate) fn check_not_reserved(&mut self, Ident { name, span }: Ident) -> Checked<()> {
+        // Most names are declared again and again.
+        if self.scopes.is_free[name] {
+            return Ok(());
+        }
         let text = self.text(name);
         let reason = if text.starts_with("gl_") && !self.dialect.has(crate::raw::INTRINSICS) {
             "names that start with `gl_` are reserved"
         } else if self.is_reserved_type_name(text) {
             "this is the name of a built-in type"
         } else {
+            self.scopes.is_free[name] = true;
             return Ok(());
         };
         self.fail(codes::RESERVED_NAME.at(span, format!("`{text}` cannot be declared")).label(reason))

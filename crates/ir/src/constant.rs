@@ -62,7 +62,7 @@ impl Constants {
     /// Makes room for about this many scalars, and for what is usually built of them.
     pub fn reserve(&mut self, scalars: usize) {
         self.entries.reserve(2 * scalars);
-        self.scalars.reserve(scalars, |&(bits, ty, _)| scalar_hash(ty, bits));
+        self.scalars.reserve(scalars + scalars / 2, |&(bits, ty, _)| scalar_hash(ty, bits));
         self.others.reserve(scalars / 2, |&(hash, _)| hash);
     }
 

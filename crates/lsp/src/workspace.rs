@@ -78,7 +78,7 @@ impl Workspace {
         if let Some(document) = self.documents.get(name) {
             return look(&document.text);
         }
-        let on_disk = || seedance_source::SourceFile::new("", &fs::read(name).unwrap_or_default()).text().to_owned();
+        let on_disk = || seedance_source::SourceFile::new("", fs::read(name).unwrap_or_default()).text().to_owned();
         look(&Text::of_file(&library_file(name).map_or_else(on_disk, |file| file.text.to_owned()), self.encoding))
     }
 

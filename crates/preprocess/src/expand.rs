@@ -47,11 +47,16 @@ impl Preprocessor<'_> {
     }
 
     /// Expands a range of the output on its own, and returns where on top of the output the result is.
+    #[inline]
     pub(crate) fn expand_range(&mut self, range: Range<usize>, input: &mut Input<'_>) -> Result<Range<usize>, Fatal> {
-        let Some(first) = self.tokens[range.clone()].iter().find(|token| !self.macros.is_inert(token)) else {
-            return Ok(range);
-        };
-        let span = first.span;
+        match self.tokens[range.clone()].iter().find(|token| !self.macros.is_inert(token)) {
+            Some(first) => self.rescan_range(range, first.span, input),
+            None => Ok(range),
+        }
+    }
+
+    /// `span` is that of the first token that may be a macro.
+    fn rescan_range(&mut self, range: Range<usize>, span: Span, input: &mut Input<'_>) -> Result<Range<usize>, Fatal> {
         if self.expander.depth >= MAX_NESTING {
             let message = format!("the nesting of macro calls is deeper than the limit of {MAX_NESTING}");
             return Err(self.fatal(LIMIT_EXCEEDED.at(span, message)));
@@ -183,7 +188,7 @@ impl Preprocessor<'_> {
     fn begin_rescan(&mut self, start: usize) {
         let pending = &mut self.expander.pending;
         let replacement = &mut pending[start..];
-        let inert = replacement.iter().take_while(|token| self.macros.is_inert(token)).count();
+        let inert = replacement.iter().position(|token| !self.macros.is_inert(token)).unwrap_or(replacement.len());
         self.tokens.extend_from_slice(&replacement[..inert]);
         if inert < replacement.len() {
             replacement.reverse();
@@ -286,7 +291,9 @@ impl Preprocessor<'_> {
         for index in 0..definition.operands.len() {
             let Operand { position, parameter, pastes_left, pastes_right, is_quoted } =
                 self.macros.operands[definition.operands][index];
-            copy(self, next..position as usize);
+            if next < position as usize {
+                copy(self, next..position as usize);
+            }
             let (token, at) = (self.macros.bodies[definition.body][position as usize], self.expander.pending.len());
             next = position as usize + 1;
             if let Some(parameter) = parameter.filter(|_| is_quoted) {
@@ -299,7 +306,10 @@ impl Preprocessor<'_> {
                 let Argument { written, expanded } = &self.expander.arguments[first + parameter as usize];
                 let range = expanded.as_ref().filter(|_| !pastes_left && !pastes_right).unwrap_or(written).clone();
                 self.charge(range.len(), call.span)?;
-                self.expander.pending.extend_from_slice(&self.tokens[range]);
+                match self.tokens[range] {
+                    [only] => self.expander.pending.push(only),
+                    ref several => self.expander.pending.extend_from_slice(several),
+                }
                 if let Some(first) = self.expander.pending.get_mut(at) {
                     first.flags.set(TokenFlags::SPACED, token.flags.contains(TokenFlags::SPACED));
                 }

@@ -114,7 +114,7 @@ impl Preprocessor<'_> {
             answer.and_then(|includer| includer.include(request)).map_err(|reason| {
                 self.fatal(INCLUDE_FAILED.at(span, format!("cannot include `{}`: {reason}", request.name)))
             })?;
-        let file = self.load(&name, &contents, span)?;
+        let file = self.load(&name, contents.into_owned(), span)?;
         if self.includes.identities.insert(name.clone(), identity.unwrap_or_else(|| name.clone())).is_none() {
             self.includes.names.push(name);
         }

@@ -90,6 +90,6 @@ pub struct Preprocessed {
 }
 
 /// Preprocesses the shader `source`, which diagnostics and `#include` will know as `name`.
-pub fn preprocess(name: &str, source: &[u8], options: &Options<'_>, diagnostics: &mut Diagnostics) -> Preprocessed {
+pub fn preprocess(name: &str, source: Vec<u8>, options: &Options<'_>, diagnostics: &mut Diagnostics) -> Preprocessed {
     preprocessor::Preprocessor::new(source.len(), *options, diagnostics).run(name, source)
 }

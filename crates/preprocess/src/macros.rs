@@ -172,7 +172,7 @@ impl Preprocessor<'_> {
 
     pub(crate) fn command_line_define(&mut self, define: &Define) -> Result<(), Fatal> {
         let text = format!("{} {}", define.name, define.value.as_deref().unwrap_or("")).replace(['\n', '\r'], " ");
-        let file = self.load("<command line>", text.as_bytes(), Span::NONE)?;
+        let file = self.load("<command line>", text.into(), Span::NONE)?;
         let mut input = self.open(&file, Span::NONE)?;
         if let Some(name) = input.scanner.clone().token(&mut self.names).identifier()
             && let Meaning::Macro(_) = self.meaning(name)

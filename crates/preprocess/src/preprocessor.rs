@@ -81,7 +81,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub(crate) fn run(mut self, name: &str, source: &[u8]) -> Preprocessed {
+    pub(crate) fn run(mut self, name: &str, source: Vec<u8>) -> Preprocessed {
         let is_complete = self.main_file(name, source).is_ok() && self.is_complete;
         if self.options.for_editor {
             self.trace.macros = self.macros.definitions.values().map(|it| (it.name, it.body_span)).collect();
@@ -102,7 +102,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    fn main_file(&mut self, name: &str, source: &[u8]) -> Result<(), Fatal> {
+    fn main_file(&mut self, name: &str, source: Vec<u8>) -> Result<(), Fatal> {
         let file = self.load(name, source, Span::NONE)?;
         let mut input = self.open(&file, Span::NONE)?;
         self.leading_version(&mut input)?;
@@ -110,7 +110,7 @@ impl<'a> Preprocessor<'a> {
         self.read(&mut input)
     }
 
-    pub(crate) fn load(&mut self, name: &str, bytes: &[u8], included_at: Span) -> Result<Arc<SourceFile>, Fatal> {
+    pub(crate) fn load(&mut self, name: &str, bytes: Vec<u8>, included_at: Span) -> Result<Arc<SourceFile>, Fatal> {
         if bytes.len() > MAX_SOURCE_BYTES {
             return Err(self.source_too_large(included_at));
         }

@@ -19,7 +19,7 @@ fn include(request: &IncludeRequest<'_>) -> Result<IncludedFile, String> {
 
 fn run_with(source: &str, options: Options<'_>) -> (Preprocessed, String) {
     let mut diagnostics = Diagnostics::default();
-    let shader = preprocess("a", source.as_bytes(), &Options { includer: Some(&include), ..options }, &mut diagnostics);
+    let shader = preprocess("a", source.into(), &Options { includer: Some(&include), ..options }, &mut diagnostics);
     let messages =
         diagnostics.iter().map(|diagnostic| shader.sources.report(diagnostic).render(Style::Short)).collect();
     (shader, messages)

@@ -91,10 +91,13 @@ impl fmt::Debug for Source {
 
 /// Reads a file, or enough of it to show that it is too large: it may be a device that has no end.
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    // Guessing the size saves asking for it.
+    // Guessing the size saves asking for it, unless the guess is too small.
     const TYPICAL_BYTES: usize = 16 << 10;
-    let mut bytes = Vec::with_capacity(TYPICAL_BYTES);
-    File::open(path)?.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let (file, mut bytes, most) = (File::open(path)?, Vec::with_capacity(TYPICAL_BYTES), Source::MAX_BYTES as u64 + 1);
+    if (&file).take(TYPICAL_BYTES as u64).read_to_end(&mut bytes)? == TYPICAL_BYTES {
+        bytes.reserve_exact(file.metadata().map_or(0, |metadata| metadata.len().min(most) as usize));
+        file.take(most - TYPICAL_BYTES as u64).read_to_end(&mut bytes)?;
+    }
     Ok(bytes)
 }
 

@@ -3,7 +3,6 @@
 //! Decoding keeps the byte offsets of UTF-8 and Latin-1 files. Line continuations are then cut out of a copy, so that
 //! no later stage knows about them, and offsets into that copy are mapped back when something is reported.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -33,8 +32,8 @@ struct Cut {
 }
 
 impl SourceFile {
-    pub fn new(name: impl Into<String>, bytes: &[u8]) -> Self {
-        let text = replace_lone_returns(decode(bytes));
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let text = replace_lone_returns(decode(bytes.into()));
         let (spliced, cuts) = splice(&text);
         Self { name: name.into(), text, spliced, cuts, line_starts: OnceLock::new() }
     }
@@ -98,11 +97,11 @@ fn content_start(text: &str) -> usize {
     if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => decode_utf16(bytes, u16::from_le_bytes).into(),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => decode_utf16(bytes, u16::from_be_bytes).into(),
-        _ => str::from_utf8(bytes).map_or_else(|_| substitute_invalid(bytes).into(), Cow::Borrowed),
+fn decode(bytes: Vec<u8>) -> String {
+    match bytes[..] {
+        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => decode_utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|invalid| substitute_invalid(invalid.into_bytes())),
     }
 }
 
@@ -111,8 +110,7 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     char::decode_utf16(units).map(|decoded| decoded.unwrap_or(SUBSTITUTE)).collect()
 }
 
-fn substitute_invalid(bytes: &[u8]) -> String {
-    let mut bytes = bytes.to_vec();
+fn substitute_invalid(mut bytes: Vec<u8>) -> String {
     // In GBK, Big5 and Shift JIS, a character's second byte can be that of `\`. At the end of a `//` comment it would
     // make the next line part of the comment.
     for at in 1..bytes.len() {
@@ -129,14 +127,12 @@ fn substitute_invalid(bytes: &[u8]) -> String {
 }
 
 /// Makes every line end in `\n`, so that `\r` is mere white space.
-fn replace_lone_returns(text: Cow<'_, str>) -> String {
-    let mut result = String::with_capacity(text.len());
-    for lone in memchr_iter(b'\r', text.as_bytes()).filter(|&at| text.as_bytes().get(at + 1) != Some(&b'\n')) {
-        result.push_str(&text[result.len()..lone]);
-        result.push('\n');
+fn replace_lone_returns(mut text: String) -> String {
+    let is_lone = |&at: &usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    for lone in Vec::from_iter(memchr_iter(b'\r', text.as_bytes()).filter(is_lone)) {
+        text.replace_range(lone..=lone, "\n");
     }
-    result.push_str(&text[result.len()..]);
-    result
+    text
 }
 
 fn splice(text: &str) -> (Option<String>, Vec<Cut>) {
@@ -148,6 +144,7 @@ fn splice(text: &str) -> (Option<String>, Vec<Cut>) {
     let mark = Some(0..content_start(text)).filter(|mark| !mark.is_empty());
     let (mut spliced, mut cuts, mut copied) = (String::new(), Vec::new(), 0);
     for cut in mark.into_iter().chain(continuations) {
+        spliced.reserve(text.len() - copied);
         spliced.push_str(&text[copied..cut.start]);
         copied = cut.end;
         cuts.push(Cut { at: spliced.len() as u32, removed: (copied - spliced.len()) as u32 });

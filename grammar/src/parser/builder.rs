@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
             exprs: Arena::with_capacity(len * 2 / 3),
             stmts: Arena::with_capacity(len / 8),
             decls: Arena::with_capacity(len / 12),
-            expr_lists: Pool::with_capacity(len / 6),
+            expr_lists: Pool::with_capacity(len / 4),
             stmt_lists: Pool::with_capacity(len / 8),
             declarators: Pool::with_capacity(len / 12),
             qualifiers: Pool::with_capacity(32),

@@ -100,7 +100,7 @@ pub(crate) fn classify(
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Terminal>, Words) {
     let literal_ids = SideTable::with_len(names.len());
-    let mut words = Words { literal_ids, literals: Arena::default(), has_generic_types: false };
+    let mut words = Words { literal_ids, literals: Arena::with_capacity(names.len() / 2), has_generic_types: false };
     // One table for punctuators and then names, because a branch between the two cannot be predicted.
     let mut known = Vec::from_iter(TokenKind::ALL.iter().map(|&kind| Some(punctuator(kind))));
     known.resize(known.len() + names.len(), None);

@@ -62,7 +62,9 @@ impl Parsed {
 
     fn declared(&self) -> Vec<&str> {
         let declarators = self.variables().flat_map(|variables| &self.tree.declarators[variables.declarators]);
-        declarators.map(|declarator| &self.names[declarator.name.name]).collect()
+        let mut names = Vec::from_iter(declarators.map(|declarator| declarator.name));
+        names.sort_by_key(|ident| ident.span.start);
+        names.iter().map(|ident| &self.names[ident.name]).collect()
     }
 }
 

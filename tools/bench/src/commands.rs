@@ -117,7 +117,7 @@ impl Tool {
     }
 
     fn run(&self, files: &[&Path], flags: &[&str], outputs: &Path) -> Result<ExitStatus> {
-        let status = self.command(files, flags, outputs).stderr(Stdio::null()).status();
+        let status = self.command(files, flags, outputs).stdout(Stdio::null()).stderr(Stdio::null()).status();
         Ok(status.map_err(|error| format!("cannot run `{}`: {error}", self.program.display()))?)
     }
 

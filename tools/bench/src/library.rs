@@ -41,7 +41,11 @@ impl Case {
 
 pub(crate) fn measure(files: &[PathBuf], runs: NonZero<usize>) -> Result<Row> {
     let compiler = Compiler::new().validation(Validation::Off);
+    // naga panics on some shaders, which then only count as refused.
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
     let mut cases: Vec<_> = files.iter().filter_map(|file| Case::read(file)).filter(Case::suits_naga).collect();
+    std::panic::set_hook(hook);
     let by_naga = cases.len();
     cases.retain(|case| compiler.compile(&case.source).is_ok());
     println!("  of {} files, naga compiles {by_naga} and both {}", files.len(), cases.len());

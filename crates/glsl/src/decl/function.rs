@@ -35,7 +35,7 @@ pub(crate) struct Param {
 
 pub(crate) struct Signature {
     pub(crate) name: Ident,
-    pub(crate) params: SmallVec<[Param; 4]>,
+    pub(crate) params: Vec<Param>,
     pub(crate) result: Option<Type>,
     pub(crate) result_span: Span,
     pub(crate) result_precision: Precision,
@@ -110,6 +110,7 @@ impl Index<SignatureId> for Functions {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn function(&mut self, function: &ast::Function) -> Checked<()> {
         let name = function.name;
         if !self.scopes.is_global() && (function.body.is_some() || self.dialect.is_es()) {

@@ -116,7 +116,7 @@ pub(crate) struct Qualified {
     pub(crate) tag: Option<Ident>,
     pub(crate) raw: RawQualifiers,
     kinds: Allowed,
-    written: SmallVec<[Written; 4]>,
+    written: SmallVec<[Written; 2]>,
 }
 
 impl Qualified {
@@ -203,25 +203,35 @@ fn keyword(keyword: QualifierKeyword) -> (&'static str, Allowed, Meaning) {
 }
 
 impl Checker<'_> {
+    #[inline(always)]
     pub(crate) fn qualifiers(&mut self, qualifiers: Qualifiers) -> Qualified {
         self.qualifiers_but(qualifiers, |_| false)
     }
 
     /// Passes over the attributes that `is_taken` by the caller.
+    #[inline(always)]
     pub(super) fn qualifiers_but(&mut self, qualifiers: Qualifiers, is_taken: fn(&str) -> bool) -> Qualified {
-        let (tree, mut qualified) = (self.tree, Qualified::default());
+        let mut qualified = Qualified::default();
+        if !qualifiers.list.is_empty() || !qualifiers.attributes.is_empty() {
+            self.read_qualifiers(qualifiers, is_taken, &mut qualified);
+        }
+        qualified
+    }
+
+    fn read_qualifiers(&mut self, qualifiers: Qualifiers, is_taken: fn(&str) -> bool, qualified: &mut Qualified) {
+        let tree = self.tree;
         for attribute in &tree.attributes[qualifiers.attributes] {
             if !is_taken(self.text(attribute.name.name)) {
-                let _ = self.declaration_attribute(attribute, &mut qualified);
+                let _ = self.declaration_attribute(attribute, qualified);
             }
         }
         for qualifier in &tree.qualifiers[qualifiers.list] {
             let span = qualifier.span;
             match qualifier.kind {
-                QualifierKind::Keyword(word) => self.keyword_qualifier(word, span, &mut qualified),
+                QualifierKind::Keyword(word) => self.keyword_qualifier(word, span, qualified),
                 QualifierKind::Precision(precision) => {
                     let word = ["lowp", "mediump", "highp"][precision as usize];
-                    if self.add_once(Written { kind: Allowed::PRECISION, word, span }, &mut qualified) {
+                    if self.add_once(Written { kind: Allowed::PRECISION, word, span }, qualified) {
                         qualified.precision = Some((precision.into(), span));
                     }
                 }
@@ -229,7 +239,7 @@ impl Checker<'_> {
                     if let Ok(Some((word, kind))) =
                         self.raw_qualifier(qualifier, &tree.expr_lists[args], span, &mut qualified.raw)
                     {
-                        self.add_once(Written { kind, word, span }, &mut qualified);
+                        self.add_once(Written { kind, word, span }, qualified);
                     }
                 }
                 QualifierKind::Layout(name, value) => {
@@ -239,7 +249,6 @@ impl Checker<'_> {
                 }
             }
         }
-        qualified
     }
 
     fn keyword_qualifier(&mut self, word: QualifierKeyword, span: Span, qualified: &mut Qualified) {

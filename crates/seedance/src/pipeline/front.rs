@@ -70,7 +70,7 @@ impl Session<'_> {
             includer: Some(&resolver),
             for_editor: self.is_for_editor,
         };
-        let preprocessed = seedance_preprocess::preprocess(&name, &bytes, &options, &mut self.diagnostics);
+        let preprocessed = seedance_preprocess::preprocess(&name, bytes.into_owned(), &options, &mut self.diagnostics);
         (self.included_files, self.missing_files) = resolver.into_files();
         Some(preprocessed)
     }

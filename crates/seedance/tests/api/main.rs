@@ -53,8 +53,11 @@ fn optimizing_keeps_the_order_of_shared_variables() {
         }";
     let lengths = |level| {
         let assembly = compiler().optimization(level).compile(&Source::text("a.comp", text)).unwrap().assembly();
-        let variables = assembly.lines().filter(|line| line.contains("OpVariable") && line.ends_with("Workgroup"));
-        variables.filter_map(|line| line.split("_uint_").nth(1)?.chars().next()).collect::<String>()
+        let length = |line: &str| {
+            let array = line.split_once("OpVariable %_ptr_Workgroup_")?.1.split(' ').next()?;
+            assembly.split_once(&format!("%{array} = OpTypeArray %float %uint_"))?.1.chars().next()
+        };
+        assembly.lines().filter_map(length).collect::<String>()
     };
     assert_eq!([Optimization::None, Optimization::Speed, Optimization::Size].map(lengths), ["537", "53", "53"]);
 }

@@ -5,7 +5,7 @@ mod twin;
 use std::collections::{BTreeSet, HashMap};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -83,7 +83,9 @@ impl Contest<'_> {
                     .args(["-c", "-w", "-O", "--target-env=vulkan1.2", "-I"])
                     .arg(&library)
                     .args(files)
-                    .current_dir(scratch);
+                    .current_dir(scratch)
+                    // In spite of `-w`, it prints a line about precision for each file.
+                    .stdout(Stdio::null());
                 succeed(&mut glslc).map_err(|error| error.to_string())
             })
         };

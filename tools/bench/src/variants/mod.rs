@@ -5,7 +5,7 @@ mod twin;
 use std::collections::{BTreeSet, HashMap};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -83,9 +83,7 @@ impl Contest<'_> {
                     .args(["-c", "-w", "-O", "--target-env=vulkan1.2", "-I"])
                     .arg(&library)
                     .args(files)
-                    .current_dir(scratch)
-                    // In spite of `-w`, it prints a line about precision for each file.
-                    .stdout(Stdio::null());
+                    .current_dir(scratch);
                 succeed(&mut glslc).map_err(|error| error.to_string())
             })
         };
@@ -99,9 +97,14 @@ impl Contest<'_> {
     }
 }
 
+/// Shows the command's messages only if it fails: in spite of `-w`, glslc prints a line about precision for each file.
 fn succeed(command: &mut Command) -> Result {
-    let status = command.status().map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))?;
-    if status.success() { Ok(()) } else { Err(format!("{:?} failed: {status}", command.get_program()).into()) }
+    let output = command.output().map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let messages = String::from_utf8_lossy(&output.stderr);
+    Err(format!("{:?} failed: {}\n{messages}", command.get_program(), output.status).into())
 }
 
 /// A fragment shader for each variant, and then the one vertex shader that they share.
